@@ -1,0 +1,1 @@
+"""Ranking, and the metrics made from ranks."""

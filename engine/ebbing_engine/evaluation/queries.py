@@ -1,0 +1,67 @@
+"""Queries, and the index of their true answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ebbing_engine.arrays import Flags, Ids, spans
+from ebbing_engine.data.benchmark import Benchmark
+
+ANCHOR_BITS = 32
+
+
+@dataclass(frozen=True)
+class Queries:
+    """Facts with one entity hidden. Every field is [queries]."""
+
+    anchor: Ids
+    relation: Ids
+    asks_head: Flags
+    answer: Ids
+
+    @classmethod
+    def of(cls, triples: Ids) -> Self:
+        """Two queries for each fact, side by side: its tail, then its head."""
+        return cls(
+            anchor=triples[:, [0, 2]].ravel(),
+            relation=triples[:, 1].repeat(2),
+            asks_head=np.tile([False, True], len(triples)),
+            answer=triples[:, [2, 0]].ravel(),
+        )
+
+    def __len__(self) -> int:
+        return len(self.anchor)
+
+    def __getitem__(self, chosen: Ids | slice) -> Self:
+        fields = self.anchor, self.relation, self.asks_head, self.answer
+        anchor, relation, asks_head, answer = (field[chosen] for field in fields)
+        return type(self)(anchor, relation, asks_head.astype(bool), answer)
+
+    def keys(self) -> Ids:
+        """Equal for queries that differ in their answer at most."""
+        return ((2 * self.relation + self.asks_head) << ANCHOR_BITS) | self.anchor
+
+
+class KnownAnswers:
+    """Every true answer to every query, sorted, with the first task that has it."""
+
+    def __init__(self, benchmark: Benchmark, splits: Sequence[str]) -> None:
+        facts = benchmark.facts
+        positions = np.flatnonzero(facts["split"].isin(splits))
+        # Facts are in task order, so the first copy of a triple is the earliest.
+        positions = positions[np.unique(benchmark.triple_keys()[positions], return_index=True)[1]]
+        queries = Queries.of(benchmark.triples(positions))
+        keys = queries.keys()
+        order = np.argsort(keys, kind="stable")
+        self._keys = keys[order]
+        self._answers = queries.answer[order].astype(np.int32)
+        self._since = facts["task"].to_numpy()[positions].repeat(2)[order]
+
+    def of(self, keys: Ids) -> tuple[Ids, Ids, Ids]:
+        """How many answers each key has; the answers, end to end; and their first tasks."""
+        starts = np.searchsorted(self._keys, keys)
+        counts = np.searchsorted(self._keys, keys, side="right") - starts
+        found = spans(starts, counts)
+        return counts, self._answers[found].astype(np.int64), self._since[found]

@@ -1,0 +1,30 @@
+"""What a method is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+from ebbing_engine.options import Options, Value
+from ebbing_engine.parts.base import Part
+from ebbing_engine.settings import Settings
+
+
+class Method(Options, ABC):
+    """Typed options that make a list of parts. The docstring is the description that users see."""
+
+    name: ClassVar[str]
+    citation: ClassVar[str]
+    by_preset: ClassVar[Mapping[str, Mapping[str, Value]]] = {}  # defaults that differ there
+    needs_earlier_tasks: ClassVar[bool] = False
+
+    @property
+    def needs_background(self) -> bool:
+        return False
+
+    @abstractmethod
+    def parts(self) -> list[Part]:
+        """Fresh parts for one run."""
+
+    def objection(self, settings: Settings) -> str | None:
+        """Why the method cannot work with these settings, if it cannot."""
+        return None

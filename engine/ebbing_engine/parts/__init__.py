@@ -1,0 +1,1 @@
+"""The small parts that methods are made of."""
