@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Annotated, ClassVar
+
+from pydantic import Field
 
 from ebbing_engine.options import Options, Value
 from ebbing_engine.parts.base import Part
 from ebbing_engine.settings import Settings
+
+Strength = Annotated[float, Field(ge=0, le=10**12)]
 
 
 class Method(Options, ABC):

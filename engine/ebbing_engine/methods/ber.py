@@ -1,6 +1,4 @@
-from pydantic import Field
-
-from ebbing_engine.methods.base import Method
+from ebbing_engine.methods.base import Method, Strength
 from ebbing_engine.options import redefault
 from ebbing_engine.parts.base import Part
 from ebbing_engine.parts.context import ContextOptions, Contexts
@@ -15,7 +13,7 @@ class Ber(Method, ContextOptions, ReplayOptions):
     citation = "Continual Knowledge Graph Link Prediction: Beyond Experience Replay (anonymous)"
 
     selector: SelectorName = redefault(ReplayOptions, "selector", "attention")
-    distillation_weight: float = Field(30.0, ge=0, le=10**9)
+    distillation_weight: Strength = 30.0
     """β1, the weight of embedding distillation; 0 switches it off."""
 
     @property

@@ -35,6 +35,11 @@ class Lesson:
         """Steps in an epoch of the task's own facts."""
         return -(-len(self.facts) // self.settings.batch_size)
 
+    @property
+    def fact_weight(self) -> float:
+        """What one fact's loss counts for in a step."""
+        return 1 / self.settings.batch_size if self.settings.reduction == "mean" else 1.0
+
     def rng(self, purpose: str) -> np.random.Generator:
         return stream(self.seed, purpose, self.task)
 

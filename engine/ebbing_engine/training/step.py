@@ -30,12 +30,8 @@ class Stepper:
         for batches in self._chunks(facts):
             reports = [self.step(*arguments) for arguments in self._draw(batches)]
             values.append(torch.stack([torch.stack(term) for term in zip(*reports, strict=True)]))
-        means: dict[str, float] = {}
-        for term, mean in zip(
-            [self.loss, *self.terms], torch.cat(values, 1).mean(1).tolist(), strict=True
-        ):
-            means[term.name] = means.get(term.name, 0.0) + mean
-        return means
+        means = zip([self.loss, *self.terms], torch.cat(values, 1).mean(1).tolist(), strict=True)
+        return {term.name: mean for term, mean in means if term.name}
 
     def step(self, rows: Tensor, rate: Tensor, inputs: Inputs) -> list[Tensor]:
         block = Block(rows, self.table.index_select(0, rows))

@@ -25,16 +25,15 @@ class Block(NamedTuple):
     vectors: Tensor  # [distinct, dim]
 
 
-class Term(ABC):
+class Term:
     """Terms are applied in order, each to the gradient that those before it left."""
 
-    name: ClassVar[str]
+    name: ClassVar[str | None] = None  # under which its value is reported, if it has one
 
     def draw(self, batches: Ids) -> Draw:
         """`batches` [steps, facts, 3] are the steps' facts, as rows."""
         return Draw(np.empty((len(batches), 0), dtype=np.int64))
 
-    @abstractmethod
     def apply(
         self, block: Block, inputs: Sequence[Tensor], gradient: Tensor
     ) -> tuple[Tensor, Tensor]:
@@ -42,12 +41,13 @@ class Term(ABC):
 
         `inputs` are the positions in the block of the rows drawn, followed by the extras.
         """
+        return gradient, gradient.new_zeros(())
 
-    def observe(self, block: Block, fact_gradient: Tensor, change: Tensor) -> None:  # noqa: B027
+    def observe(self, block: Block, fact_gradient: Tensor, change: Tensor) -> None:
         """Told of each update, with the gradient of the facts' own loss."""
 
 
-class Loss(Term):
+class Loss(Term, ABC):
     """A term given by its value, and differentiated automatically."""
 
     @abstractmethod
