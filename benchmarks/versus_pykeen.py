@@ -12,7 +12,6 @@ from statistics import median
 from time import perf_counter
 
 import torch
-from peers import PyKeen, TorchKge
 
 from ebbing_engine import Benchmark, evaluate, load_benchmark, recipe, train
 from ebbing_engine.arrays import stream
@@ -20,6 +19,7 @@ from ebbing_engine.evaluation.protocol import Evaluator
 from ebbing_engine.events import EpochEnded
 from ebbing_engine.model import Model
 from ebbing_engine.runtime import Runtime
+from peers import PyKeen, TorchKge
 
 ROUNDS = 3
 THREADS = sorted({1, os.cpu_count()})

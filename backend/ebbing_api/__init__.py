@@ -1,0 +1,1 @@
+"""The REST service: routes, the services behind them, and the reconciler."""

@@ -1,0 +1,1 @@
+"""What Ebbing stores: tables, migrations, queries and files."""

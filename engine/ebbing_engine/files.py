@@ -12,6 +12,8 @@ from ebbing_engine.errors import InputError
 
 FORMAT = 1
 STAMP = "ebbing_format"
+# The files of a finished task.
+CHECKPOINT, RANKS, SELECTION = "checkpoint.safetensors", "ranks.parquet", "selection.parquet"
 
 
 def table_bytes(table: pd.DataFrame) -> bytes:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
 from math import prod
+from typing import Self
 
+from ebbing_engine.data.benchmark import Benchmark
 from ebbing_engine.errors import InputError, unknown
 from ebbing_engine.methods import METHODS
 from ebbing_engine.methods.base import Method
@@ -25,6 +27,26 @@ class Recipe:
     def __post_init__(self) -> None:
         if objection := self.method.objection(self.settings):
             raise InputError(objection, "methods")
+
+    @classmethod
+    def stored(
+        cls, method: str, options: Mapping[str, Value], settings: Mapping[str, Value], seed: int
+    ) -> Self:
+        """From the resolved values that a run was stored with."""
+        return cls(METHODS[method].parse(options), Settings.parse(settings), seed)
+
+    def changes_from(self, preset: str) -> dict[str, Value]:
+        """The shortest `changes` with which `recipe` gives this one."""
+        method = self.method
+        usual = method.for_preset(preset)
+        settings = dict(PRESETS[preset].settings)
+        changes = {key: value for key, value in self.settings if value != settings[key]}
+        return changes | {f"{method.name}.{k}": v for k, v in method if v != getattr(usual, k)}
+
+    def task_sizes(self, benchmark: Benchmark) -> list[int]:
+        """Facts in an epoch of each task, not counting those replayed from a memory."""
+        sizes = [len(benchmark.positions(task + 1, "train")) for task in range(benchmark.tasks)]
+        return list(accumulate(sizes)) if self.method.needs_earlier_tasks else sizes
 
 
 def recipe(
@@ -75,13 +97,10 @@ def _listed(key: str, given: Value | Sequence[Value], methods: Sequence[str]) ->
 def _variants(
     name: str, preset: str, grid: Mapping[str, Sequence[Value]]
 ) -> Iterator[tuple[Method, Settings]]:
-    kind = METHODS[name]
     for chosen in product(*grid.values()):
-        settings, options = (
-            PRESETS[preset].settings.model_dump(),
-            dict(kind.by_preset.get(preset, {})),
-        )
+        settings: dict[str, Value] = PRESETS[preset].settings.model_dump()
+        options: dict[str, Value] = {}
         for key, value in zip(grid, chosen, strict=True):
             owner, _, field = key.rpartition(".")
             (options if owner else settings)[field] = value
-        yield kind.parse(options, f"{name}."), Settings.parse(settings)
+        yield METHODS[name].for_preset(preset, options), Settings.parse(settings)

@@ -27,7 +27,7 @@ def train(
     resume: Checkpoint | None = None,
 ) -> Iterator[Event]:
     """Train each task in turn, or those after `resume`."""
-    runtime = runtime or choose_runtime(recipe.settings)
+    runtime = runtime or choose_runtime(benchmark, recipe)
     with runtime.applied():
         run = _Run(benchmark, recipe, runtime)
         if resume:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import torch
 
+from ebbing_engine.data.benchmark import Benchmark
 from ebbing_engine.errors import InputError
-from ebbing_engine.settings import Settings
+from ebbing_engine.recipes import Recipe
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class Runtime:
             torch.set_num_threads(threads)
 
 
-def choose_runtime(settings: Settings) -> Runtime:
+def choose_runtime(benchmark: Benchmark, recipe: Recipe, first_task: int = 1) -> Runtime:
+    settings = recipe.settings
     has_gpu = torch.cuda.is_available()
     if settings.device == "cuda" and not has_gpu:
         raise InputError("device is cuda, but PyTorch finds no GPU here.", "device")

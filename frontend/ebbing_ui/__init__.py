@@ -1,0 +1,1 @@
+"""The web app: Streamlit views over Plotly figures. It knows only the public API."""

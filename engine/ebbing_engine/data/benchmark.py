@@ -1,5 +1,6 @@
 """A dataset cut into a sequence of tasks with fixed splits."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
@@ -21,12 +22,18 @@ class Benchmark(Graph):
     """
 
     @classmethod
-    def assemble(cls, source: Graph, facts: pd.DataFrame, tasks: int) -> Self:
-        """Make a benchmark of `facts`, which use the ids of `source` and have a task and a split."""
+    def assemble(
+        cls,
+        source: Graph,
+        facts: pd.DataFrame,
+        tasks: int,
+        needs: Sequence[str] = ("train", "test"),
+    ) -> Self:
+        """Make a benchmark of `facts`, which use the ids of `source` and have a task and split."""
         facts = facts.filter([*TRIPLE, "time", "task", "split"])
         facts = facts.astype({"task": np.int16, "split": SPLIT_TYPE})
         facts = facts.sort_values(["task", "split"], kind="stable", ignore_index=True)
-        _refuse_empty_tasks(facts, tasks)
+        _refuse_empty_tasks(facts, tasks, needs)
         kept = []
         for names, columns in ((source.entities, TRIPLE[::2]), (source.relations, TRIPLE[1:2])):
             first = _first_tasks(facts, columns, len(names))
@@ -90,8 +97,8 @@ def _first_tasks(facts: pd.DataFrame, columns: list[str], names: int) -> Ids:
     return first
 
 
-def _refuse_empty_tasks(facts: pd.DataFrame, tasks: int) -> None:
-    for split in ("train", "test"):
+def _refuse_empty_tasks(facts: pd.DataFrame, tasks: int, needs: Sequence[str]) -> None:
+    for split in needs:
         empty = np.setdiff1d(
             np.arange(1, tasks + 1), facts["task"][facts["split"] == split].unique()
         )

@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field
 
 from ebbing_engine.arrays import Ids, place_in_group, stream
+from ebbing_engine.data import limits
 from ebbing_engine.data.benchmark import Benchmark
 from ebbing_engine.data.dataset import Dataset
 from ebbing_engine.data.graph import printable
@@ -15,7 +16,6 @@ from ebbing_engine.data.splits import split_at_random
 from ebbing_engine.data.windows import windowed
 from ebbing_engine.errors import InputError
 
-MAX_TASKS = 50
 Partition = Literal["time", "relation", "random", "entity", "given", "class-il", "expansive"]
 Weight = Annotated[float, Field(ge=0, le=100)]
 PositiveWeight = Annotated[float, Field(gt=0, le=100)]
@@ -28,13 +28,13 @@ class Cut(BaseModel):
 
     partition: Partition
     tasks: int | None = Field(
-        None, ge=1, le=MAX_TASKS, description="5, unless snapshots or boundaries say otherwise."
+        None, ge=1, le=limits.TASKS, description="5, unless snapshots or boundaries say otherwise."
     )
     windows: Literal["span", "size"] = Field(
         "span", description="Cuts by time: windows of equal length, or with equally many facts."
     )
     boundaries: list[str | int] = Field(
-        [], max_length=MAX_TASKS - 1, description="Cuts by time: when tasks 2, 3, ... begin."
+        [], max_length=limits.TASKS - 1, description="Cuts by time: when tasks 2, 3, ... begin."
     )
     ratios: tuple[PositiveWeight, Weight, PositiveWeight] = Field(
         (0.8, 0.1, 0.1), description="Training, validation and test, if there are no official ones."
@@ -136,8 +136,8 @@ def _task_count(dataset: Dataset, how: Cut) -> int:
         return how.tasks or 5
     if how.tasks not in (None, implied):
         raise InputError(f"The {cause} make {implied} tasks, not {how.tasks}.", "tasks")
-    if implied > MAX_TASKS:
-        raise InputError(f"The {cause} make {implied} tasks; the limit is {MAX_TASKS}.", "tasks")
+    if implied > limits.TASKS:
+        raise InputError(f"The {cause} make {implied} tasks; the limit is {limits.TASKS}.", "tasks")
     return implied
 
 

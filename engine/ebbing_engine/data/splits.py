@@ -19,7 +19,7 @@ def split_at_random(task: Ids, ratios: Ratios, seed: int) -> pd.Categorical:
     place[order] = place_in_group(task[order])
     size = np.bincount(task)[task]
     _, valid_share, test_share = np.array(ratios) / sum(ratios)
-    test = np.minimum(np.maximum(np.rint(size * test_share), 1), size - 1)
+    test = np.minimum(np.maximum(np.rint(size * test_share), test_share > 0), size - 1)
     valid = np.minimum(np.rint(size * valid_share), size - 1 - test)
     codes = np.select([place < test, place < test + valid], [2, 1], 0)
     return pd.Categorical.from_codes(codes, dtype=SPLIT_TYPE)

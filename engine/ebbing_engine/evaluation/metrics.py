@@ -43,15 +43,14 @@ def task_metrics(ranks: pd.DataFrame) -> pd.DataFrame:
         values = ranks[protocol].to_numpy(np.float64)
         for side, on_side in (("both", everything), ("tail", ~asks_head), ("head", asks_head)):
             for subset, chosen in (("all", on_side), ("novel", on_side & novel)):
-                if chosen.any():
-                    table = tally(values[chosen], task[chosen])
-                    tables.append(table.assign(protocol=protocol, side=side, subset=subset))
+                table = tally(values[chosen], task[chosen])
+                tables.append(table.assign(protocol=protocol, side=side, subset=subset))
     return pd.concat(tables, ignore_index=True).rename(columns={"group": "task"})
 
 
 def relation_metrics(ranks: pd.DataFrame) -> pd.DataFrame:
     """One line for each task and relation, by the default protocol, on both sides."""
-    relations = int(ranks["relation"].max()) + 1
+    relations = int(ranks["relation"].to_numpy().max(initial=0)) + 1
     groups = ranks["task"].to_numpy(np.int64) * relations + ranks["relation"].to_numpy()
     table = tally(ranks["default"].to_numpy(np.float64), groups)
     table["task"], table["relation"] = np.divmod(table.pop("group"), relations)

@@ -9,7 +9,6 @@ import pandas as pd
 from ebbing_engine.arrays import stream
 from ebbing_engine.data.benchmark import Benchmark
 from ebbing_engine.data.graph import SPLITS
-from ebbing_engine.errors import InputError
 from ebbing_engine.evaluation.metrics import MEASURES
 from ebbing_engine.evaluation.queries import KnownAnswers, Queries
 from ebbing_engine.evaluation.ranker import Horizon, Ranker
@@ -20,9 +19,6 @@ from ebbing_engine.settings import Settings
 class Evaluator:
     def __init__(self, benchmark: Benchmark, settings: Settings) -> None:
         self.benchmark, self.settings = benchmark, settings
-        for task in range(1, benchmark.tasks + 1):
-            if not len(benchmark.positions(task, settings.evaluate_on)):
-                raise InputError(f"Task {task} has no validation facts.", "evaluate_on")
 
     @cached_property
     def known_without_test(self) -> KnownAnswers:

@@ -59,9 +59,11 @@ class KnownAnswers:
         self._answers = queries.answer[order].astype(np.int32)
         self._since = facts["task"].to_numpy()[positions].repeat(2)[order]
 
+    def count(self, keys: Ids) -> Ids:
+        return np.searchsorted(self._keys, keys, side="right") - np.searchsorted(self._keys, keys)
+
     def of(self, keys: Ids) -> tuple[Ids, Ids, Ids]:
         """How many answers each key has; the answers, end to end; and their first tasks."""
-        starts = np.searchsorted(self._keys, keys)
-        counts = np.searchsorted(self._keys, keys, side="right") - starts
-        found = spans(starts, counts)
+        counts = self.count(keys)
+        found = spans(np.searchsorted(self._keys, keys), counts)
         return counts, self._answers[found].astype(np.int64), self._since[found]

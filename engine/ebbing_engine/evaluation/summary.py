@@ -1,6 +1,9 @@
 """A run's headline figures. M[i][j] is a metric on task j after training task i, of T tasks."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from math import isnan
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -14,7 +17,8 @@ class Matrix:
     """M for one metric, protocol, side and subset; NaN where there are no such queries."""
 
     values: Floats  # [after task, task], both from 0
-    weights: Floats  # [task]: how much each task counts in the final figure
+    queries: Floats  # [task]
+    protocol: Protocol
 
     @classmethod
     def of(
@@ -26,20 +30,28 @@ class Matrix:
         subset: Subset = "all",
     ) -> "Matrix":
         """`cells` are the task metrics of a run, with a column `after_task`."""
-        tasks = int(cells["task"].max())
+        tasks = int(cells["after_task"].max())
         chosen = cells[
             (cells["protocol"] == protocol) & (cells["side"] == side) & (cells["subset"] == subset)
         ]
-        values, weights = np.full((tasks, tasks), np.nan), np.ones(tasks)
+        values, queries = np.full((tasks, tasks), np.nan), np.zeros(tasks)
         values[chosen["after_task"] - 1, chosen["task"] - 1] = chosen[metric]
-        if protocol == "lkge":
-            weights[chosen["task"] - 1] = chosen["queries"]
-        return cls(values, weights)
+        queries[chosen["task"] - 1] = chosen["queries"]
+        return cls(values, queries, protocol)
+
+    @cached_property
+    def so_far(self) -> list[float | None]:
+        """For each i, the mean over j <= i of M[i][j]. The LKGE protocol weights it by queries."""
+        counts = np.tri(len(self.values), dtype=bool) & ~np.isnan(self.values)
+        weights = np.where(counts, self.queries if self.protocol == "lkge" else 1.0, 0.0)
+        sums = (np.where(counts, self.values, 0.0) * weights).sum(axis=1).tolist()
+        return [
+            s / w if w else None for s, w in zip(sums, weights.sum(axis=1).tolist(), strict=True)
+        ]
 
     @property
     def final(self) -> float | None:
-        """Mean over j of M[T][j]."""
-        return _mean(self.values[-1], self.weights)
+        return self.so_far[-1]
 
     @property
     def forgetting(self) -> float | None:
@@ -71,6 +83,7 @@ class Summary:
     forgetting: float | None
     backward_transfer: float | None
     forward_transfer: float | None
+    last_task_cost: float | None  # the mean MRR that earlier tasks lost to the last one alone
     drift: float | None
     crowding: float | None
     stored_facts: int
@@ -99,6 +112,7 @@ def summarise(cells: pd.DataFrame, costs: pd.DataFrame) -> Summary:
         forgetting=forgetting,
         backward_transfer=None if forgetting is None else -forgetting,
         forward_transfer=default.forward_transfer,
+        last_task_cost=_mean(np.diff(-default.values[-2:, :-1], axis=0).ravel()),
         drift=lkge.forgetting,  # the two protocols agree on M[j][j]
         crowding=_mean((lkge.values[-1] - default.values[-1])[:-1]),
         stored_facts=int(costs["stored_facts"].iloc[-1]),
@@ -108,8 +122,6 @@ def summarise(cells: pd.DataFrame, costs: pd.DataFrame) -> Summary:
     )
 
 
-def _mean(values: Floats, weights: Floats | None = None) -> float | None:
-    defined = ~np.isnan(values)
-    if not defined.any():
-        return None
-    return float(np.average(values[defined], weights=None if weights is None else weights[defined]))
+def _mean(values: Floats) -> float | None:
+    defined = [value for value in values.tolist() if not isnan(value)]
+    return fmean(defined) if defined else None

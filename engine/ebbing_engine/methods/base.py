@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
@@ -20,6 +20,11 @@ class Method(Options, ABC):
     citation: ClassVar[str]
     by_preset: ClassVar[Mapping[str, Mapping[str, Value]]] = {}  # defaults that differ there
     needs_earlier_tasks: ClassVar[bool] = False
+
+    @classmethod
+    def for_preset(cls, preset: str, options: Mapping[str, Value] | None = None) -> Self:
+        """With the defaults that suit `preset`, and then `options`."""
+        return cls.parse({**cls.by_preset.get(preset, {}), **(options or {})}, f"{cls.name}.")
 
     @property
     def needs_background(self) -> bool:

@@ -1,0 +1,1 @@
+"""Thin routes: each parses a request and calls a service."""

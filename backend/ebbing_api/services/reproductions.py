@@ -1,0 +1,38 @@
+"""Papers' tables as ordinary experiments."""
+
+from ebbing_api.context import Context
+from ebbing_api.schemas.runs import ExperimentOut, PaperTableOut, Reproduction
+from ebbing_api.services import experiments, find
+from ebbing_db.tables import Experiment
+from ebbing_engine.errors import unknown
+from ebbing_engine.papers import TABLES
+from ebbing_engine.recipes import recipe
+
+
+def tables() -> list[PaperTableOut]:
+    return [
+        PaperTableOut(
+            name=name,
+            description=table.description,
+            benchmarks=table.benchmarks,
+            runs=table.seeds * len(table.rows),
+        )
+        for name, table in TABLES.items()
+    ]
+
+
+def launch(context: Context, request: Reproduction) -> ExperimentOut:
+    if request.name not in TABLES:
+        raise unknown("table", request.name, TABLES, "name")
+    table = TABLES[request.name]
+    benchmarks = {name: find.benchmark(context, name) for name in table.benchmarks}
+    runs = [
+        experiments.new_run(
+            benchmarks[row.benchmark],
+            table.preset,
+            recipe(row.method, table.preset, seed, {**table.changes, **row.changes}),
+        )
+        for seed in dict.fromkeys(request.seeds or range(table.seeds))
+        for row in table.rows
+    ]
+    return experiments.submit(context, Experiment(name=request.name, reproduces=request.name), runs)

@@ -1,0 +1,69 @@
+"""A column of dates, years or steps."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ebbing_engine.errors import InputError
+
+WHOLE = r"[+-]?[0-9]{1,15}(?:\.0*)?"
+CLOCK = r"(?:[T ,]+(?P<clock>[0-9]{1,2}:.*))?$"
+YEAR_FIRST = r"^(?P<year>[0-9]{4})[-/.](?P<month>[0-9]{1,2})(?:[-/.](?P<day>[0-9]{1,2}))?" + CLOCK
+YEAR_LAST = r"^(?P<a>[0-9]{1,2})[-/.] ?(?P<b>[0-9]{1,2})[-/.] ?(?P<year>[0-9]{4}|[0-9]{2})" + CLOCK
+WORDED = re.compile(r"(?=.*[A-Za-z]{3})(?:.*\b[0-9]{4}\b|[0-9]{1,2}[- ][A-Za-z]+[- ][0-9]{2}\b)")
+
+
+def parse_times(texts: "pd.Series[str]", day_first: bool | None) -> pd.Series:
+    """Whole numbers or UTC dates, whichever most values are; missing where a value is not one."""
+    codes, distinct = pd.factorize(texts)
+    values = pd.Series(distinct, dtype="str")
+    is_whole = values.str.fullmatch(WHOLE)
+    if is_whole.to_numpy()[codes].mean() <= 0.5:
+        times = _dates(values.mask(is_whole, ""), day_first)
+    elif values[is_whole].str.fullmatch(r"(?:1[89]|2[01])\d\d[01]\d[0-3]\d").all():  # 20210304
+        times = _parsed(values, "%Y%m%d")
+    else:
+        times = pd.to_numeric(values.where(is_whole)).astype("Int64")
+    return times.take(codes).set_axis(texts.index)
+
+
+def _dates(values: "pd.Series[str]", day_first: bool | None) -> pd.Series:
+    dates = _parsed(values.where(values.str.match(r"[0-9]{4}-[0-9]{2}"), ""), "ISO8601")
+    rest = values[dates.isna()]
+    year_last = rest.str.extract(YEAR_LAST).dropna(subset="year")
+    if day_first is None:
+        day_first = _day_comes_first(year_last, rest)
+    year_last = year_last.rename(
+        columns={"a": "day", "b": "month"} if day_first else {"a": "month", "b": "day"}
+    )
+    parts = pd.concat([rest.str.extract(YEAR_FIRST).dropna(subset="year"), year_last])
+    if len(parts):
+        year = parts["year"].astype(int)
+        year += np.select([year < 69, year < 100], [2000, 1900], 0)  # as strptime reads %y
+        days = year.astype("str") + "-" + parts["month"] + "-" + parts["day"].fillna("1")
+        clocks = _parsed("1970-01-01 " + parts["clock"].fillna("0:00"), "mixed")
+        dates.loc[parts.index] = _parsed(days, "%Y-%m-%d") + (clocks - pd.Timestamp(0).as_unit("s"))
+    worded = rest[rest.str.match(WORDED)]
+    dates.loc[worded.index] = _parsed(worded, "mixed")
+    return dates
+
+
+def _day_comes_first(parts: pd.DataFrame, values: "pd.Series[str]") -> bool:
+    a, b = parts["a"].astype(int), parts["b"].astype(int)
+    if (a > 12).any() and (b > 12).any():
+        one, other = values.loc[(a > 12).idxmax()], values.loc[(b > 12).idxmax()]
+        message = f"The dates mix two orders: {one!r} has the day first and {other!r} the month."
+        raise InputError(message, "day_first")
+    if (a <= 12).all() and (b <= 12).all() and (a != b).any():
+        raise InputError(
+            f"Day and month cannot be told apart in dates such as {values.loc[(a != b).idxmax()]!r}. "
+            "Say which comes first with day_first (--day-first or --month-first).",
+            "day_first",
+        )
+    return bool((a > 12).any())
+
+
+def _parsed(texts: "pd.Series[str]", form: str) -> pd.Series:
+    dates = pd.to_datetime(texts, format=form, utc=True, errors="coerce")
+    return dates.dt.tz_localize(None).astype("datetime64[s]")
