@@ -12,8 +12,12 @@ from ebbing_engine.scorers import SCORERS, Scorer
 from ebbing_engine.settings import Settings
 
 
+def inverse_lengths(vectors: Tensor) -> Tensor:
+    return (torch.linalg.vecdot(vectors, vectors) + 1e-24).rsqrt().unsqueeze(-1)
+
+
 def as_scored(vectors: Tensor, settings: Settings) -> Tensor:
-    return torch.nn.functional.normalize(vectors, dim=-1) if settings.normalise else vectors
+    return vectors * inverse_lengths(vectors) if settings.normalise else vectors
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class _Run:
         self.benchmark, self.method, self.seed = benchmark, recipe.method, recipe.seed
         self.runtime = runtime
         self.model = Model(recipe.settings, runtime.device)
-        self.evaluator = Evaluator(benchmark, recipe.settings)
+        self.evaluator = Evaluator(benchmark, recipe.settings, compiled=runtime.compiled)
         self.parts = recipe.method.parts()
 
     def learn(self, task: int) -> Iterator[Event]:
@@ -64,7 +64,9 @@ class _Run:
             metrics.append(task_metrics(untrained).assign(after_task=task - 1))
 
         check = self.evaluator.check(task, self.seed, all_tasks=self.method.needs_earlier_tasks)
-        loop = TaskLoop(self._lesson(task, old_rows), self.parts, check)
+        loop = TaskLoop(
+            self._lesson(task, old_rows), self.parts, check, compiled=self.runtime.compiled
+        )
         yield from loop
         for part in self.parts:
             if isinstance(part, Memory) and part.candidates is not None:

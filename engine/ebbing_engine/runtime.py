@@ -1,5 +1,8 @@
 """The choices that affect rounding. They are made once for a run, and stored with it."""
 
+import os
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +13,10 @@ from ebbing_engine.data.benchmark import Benchmark
 from ebbing_engine.errors import InputError
 from ebbing_engine.recipes import Recipe
 
+COMPILER = "clang++" if sys.platform == "darwin" else "g++"
+COMPILE_ABOVE_SECONDS = 15  # compiling about halves the time, and costs seconds even when cached
+SECONDS_PER_STEP, SECONDS_PER_NUMBER = 150e-6, 3e-9
+
 
 @dataclass(frozen=True)
 class Runtime:
@@ -19,6 +26,10 @@ class Runtime:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
+        if self.compiled:
+            torch.compiler.reset()  # what earlier runs compiled must not count against this one
+            torch._dynamo.config.recompile_limit = 256
+            torch._dynamo.config.record_runtime_overhead = False
         threads = torch.get_num_threads()
         torch.set_num_threads(self.threads)
         torch.set_flush_denormal(True)  # decayed moments would otherwise slow every step
@@ -35,4 +46,25 @@ def choose_runtime(benchmark: Benchmark, recipe: Recipe, first_task: int = 1) ->
     if settings.device == "cuda" and not has_gpu:
         raise InputError("device is cuda, but PyTorch finds no GPU here.", "device")
     device = "cuda" if has_gpu and settings.device != "cpu" else "cpu"
-    return Runtime(device, settings.threads, compiled=False)
+    can_compile = device == "cpu" and shutil.which(os.environ.get("CXX", COMPILER)) is not None
+    if settings.compile == "on" and device == "cpu" and not can_compile:
+        raise InputError("compile is on, but this machine has no C++ compiler.", "compile")
+    pays = can_compile and _eager_seconds(benchmark, recipe, first_task) > COMPILE_ABOVE_SECONDS
+    return Runtime(
+        device, settings.threads, pays if settings.compile == "auto" else settings.compile == "on"
+    )
+
+
+def _eager_seconds(benchmark: Benchmark, recipe: Recipe, first_task: int) -> float:
+    """The least time that the compiler could work on. From sizes alone, so a rerun agrees."""
+    settings = recipe.settings
+    if settings.loss == "softmax":  # matrix products, which compiling does not speed up
+        return 0.0
+    epochs = settings.epochs
+    if settings.validate_every:
+        epochs = min(epochs, (settings.patience + 1) * settings.validate_every)
+    steps = epochs * sum(
+        size // settings.batch_size for size in recipe.task_sizes(benchmark)[first_task - 1 :]
+    )
+    numbers = settings.batch_size * (3 + settings.negatives) * settings.dim
+    return steps * (SECONDS_PER_STEP + SECONDS_PER_NUMBER * numbers)

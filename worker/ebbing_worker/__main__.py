@@ -2,9 +2,11 @@
 
 import logging
 import time
+import warnings
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from sqlalchemy.exc import DBAPIError
 
 from ebbing_db.database import Database
@@ -33,6 +35,8 @@ def wait_for_schema(database: Database) -> None:
 def main() -> None:
     settings = read_settings()
     start_logging(settings, "worker")
+    # Celery's warning about root concerns pickled jobs, and ours are JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     database = Database(settings)
     wait_for_schema(database)
     supervisor = Supervisor(settings, database)

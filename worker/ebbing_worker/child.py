@@ -9,6 +9,9 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+# Otherwise glibc hands each step's temporaries back to the system, and faults them in again.
+KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(1 << 28), "MALLOC_MMAP_THRESHOLD_": str(1 << 25)}
+
 
 class TrainerDiedError(Exception):
     pass
@@ -26,6 +29,7 @@ class Trainer:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
+            env=KEEP_FREED_MEMORY | dict(os.environ),
             start_new_session=True,
         )
         assert self._process.stdin

@@ -54,7 +54,9 @@ class Page(BaseModel, Generic[T]):
     def of(cls, items: Iterable[Any] | pd.DataFrame, total: int, window: Window) -> Self:
         """`items` are those in the window."""
         listed = records(items) if isinstance(items, pd.DataFrame) else list(items)
-        return cls.model_validate({"items": listed, "total": total, **window._asdict()}, from_attributes=True)
+        return cls.model_validate(
+            {"items": listed, "total": total, **window._asdict()}, from_attributes=True
+        )
 
     @classmethod
     def cut(cls, everything: Sequence[Any] | pd.DataFrame, window: Window) -> Self:

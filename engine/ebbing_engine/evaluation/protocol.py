@@ -17,8 +17,8 @@ from ebbing_engine.settings import Settings
 
 
 class Evaluator:
-    def __init__(self, benchmark: Benchmark, settings: Settings) -> None:
-        self.benchmark, self.settings = benchmark, settings
+    def __init__(self, benchmark: Benchmark, settings: Settings, *, compiled: bool = False) -> None:
+        self.benchmark, self.settings, self.compiled = benchmark, settings, compiled
 
     @cached_property
     def known_without_test(self) -> KnownAnswers:
@@ -36,7 +36,7 @@ class Evaluator:
 
         `fact` is a position in the benchmark's facts.
         """
-        ranker = Ranker(embedding, self.known, now)
+        ranker = Ranker(embedding, self.known, now, compiled=self.compiled)
         tables = []
         for task in tasks:
             positions = self.benchmark.positions(task, self.settings.evaluate_on)
@@ -65,7 +65,7 @@ class Evaluator:
         queries = Queries.of(self.benchmark.triples(positions))
 
         def score(embedding: Embedding) -> float:
-            ranks = Ranker(embedding, self.known_without_test, now)(queries)
+            ranks = Ranker(embedding, self.known_without_test, now, compiled=self.compiled)(queries)
             return float(MEASURES[settings.validation_metric](ranks.default).mean())
 
         return score

@@ -33,9 +33,11 @@ class Horizon(NamedTuple):
 class Ranker:
     """Ranks among all of an embedding's entities, which are those of tasks 1..task."""
 
-    def __init__(self, embedding: Embedding, known: KnownAnswers, task: int) -> None:
+    def __init__(
+        self, embedding: Embedding, known: KnownAnswers, task: int, *, compiled: bool = False
+    ) -> None:
         self.embedding, self.known, self.task = embedding, known, task
-        self.order = embedding.scorer.similarity.orderer(embedding.entities)
+        self.order = embedding.scorer.similarity.orderer(embedding.entities, compiled=compiled)
         self.largest = float(embedding.entities.abs().max())
         self.chunk = min(
             max(SCORES_AT_ONCE // len(embedding.entities), FEWEST_QUERIES), MOST_QUERIES

@@ -1,5 +1,3 @@
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor
 
@@ -8,7 +6,7 @@ from ebbing_engine.methods.base import Method
 from ebbing_engine.parts.base import Lesson, Part
 from ebbing_engine.parts.memory import Memory, MemoryOptions
 from ebbing_engine.training.losses import fact_loss
-from ebbing_engine.training.terms import Block, Draw, Term
+from ebbing_engine.training.terms import Block, Draw, Inputs, Term
 
 
 def project(gradient: Tensor, reference: Tensor) -> Tensor:
@@ -29,9 +27,7 @@ class Projection(Term):
         steps, facts, _ = batches.shape
         return self.loss.draw(self.rng.choice(self.memory, (steps, -(-facts // 2))))
 
-    def apply(
-        self, block: Block, inputs: Sequence[Tensor], gradient: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def apply(self, block: Block, inputs: Inputs, gradient: Tensor) -> tuple[Tensor, Tensor]:
         reference, value = self.loss.differentiate(block.vectors, inputs)
         return project(gradient, reference), value
 

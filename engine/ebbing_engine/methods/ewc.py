@@ -12,7 +12,7 @@ class Ewc(Method):
     citation = "Kirkpatrick et al. 2017; the online form, Schwarz et al. 2018"
     by_preset = {"ewc-paper": {"strength": 10, "online": False}}
 
-    strength: Strength = 1e5
+    strength: Strength = 1e4
     """λ in λ/2 Σ F (w - w*)²."""
     online: bool = True
     """Accumulate F over tasks, in place of using the previous task's alone."""

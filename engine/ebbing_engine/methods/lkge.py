@@ -11,11 +11,12 @@ class Lkge(Method):
     """Places vectors by their neighbours, and holds old ones by their share of old facts."""
 
     name = "lkge"
+    by_preset = {"ewc-paper": {"strength": 1e-3, "reconstruction_weight": 1e-6}}
     citation = "Cui et al., AAAI 2023"
 
-    strength: Strength = 0.3
+    strength: Strength = 10.0
     """Weight of the penalty Σ ‖c (w - w*)‖²."""
-    reconstruction_weight: Strength = 0.01
+    reconstruction_weight: Strength = 0.003
     """Weight of the pull towards each row's reconstruction."""
     transfer: bool = True
     """Start new rows at their reconstruction."""

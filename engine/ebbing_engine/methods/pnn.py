@@ -1,20 +1,16 @@
-from collections.abc import Sequence
-
 import numpy as np
 from torch import Tensor
 
 from ebbing_engine.methods.base import Method
 from ebbing_engine.parts.base import Lesson, Part
-from ebbing_engine.training.terms import Block, Term
+from ebbing_engine.training.terms import Block, Inputs, Term
 
 
 class NewRowsOnly(Term):
     def __init__(self, old_rows: Tensor) -> None:
         self.old_rows = old_rows
 
-    def apply(
-        self, block: Block, inputs: Sequence[Tensor], gradient: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def apply(self, block: Block, inputs: Inputs, gradient: Tensor) -> tuple[Tensor, Tensor]:
         return super().apply(block, inputs, gradient * (block.rows >= self.old_rows)[:, None])
 
 

@@ -13,7 +13,7 @@ from ebbing_engine.arrays import Flags, Ids, distinct, padded
 from ebbing_engine.options import Options
 from ebbing_engine.parts.attention import attention, received
 from ebbing_engine.parts.base import Lesson, Part
-from ebbing_engine.training.terms import Draw, Loss, Term
+from ebbing_engine.training.terms import Draw, Loss, Tensors, Term
 
 FALSE_POOL = 64  # a step's false contexts draw on this many random relations and entities
 
@@ -82,6 +82,7 @@ def contrast(facts: Tensor, contexts: Tensor, temperature: float) -> Tensor:
 
 class ContextLoss(Loss):
     name = "context"
+    ragged = 2
 
     def __init__(self, lesson: Lesson, options: ContextOptions, encoder_rows: Ids) -> None:
         self.options, self.encoder_rows, self.rng = options, encoder_rows, lesson.rng("contexts")
@@ -99,7 +100,8 @@ class ContextLoss(Loss):
         wrong_relation = rng.random(shape, dtype=np.float32) < 0.5
         pick = rng.integers(FALSE_POOL, size=shape) + FALSE_POOL * np.arange(steps)[:, None, None]
 
-        rows, uses = [ends.reshape(steps, -1), np.tile(self.encoder_rows, (steps, 1))], []
+        weights = np.split(np.tile(self.encoder_rows, (steps, 1)), 2, axis=1)
+        rows, uses = [ends.reshape(steps, -1), *weights], []
         for half, (names, is_wrong) in enumerate(
             [(self.relations, wrong_relation), (self.entities, ~wrong_relation)]
         ):
@@ -110,16 +112,12 @@ class ContextLoss(Loss):
             uses.append(positions.reshape(both.shape))
         present = np.tile(is_real.reshape(shape), (1, 2, 1)).astype(np.float32)
         attends = (rng.random((steps, 2 * facts)) >= self.options.drop_path).astype(np.float32)
-        # The last extra only tells `value` how many of the rows are relations.
-        return Draw(np.concatenate(rows, axis=1), [*uses, present, attends, rows[2]])
+        return Draw(rows, [*uses, present, attends])
 
-    def value(self, vectors: Tensor, inputs: Sequence[Tensor]) -> Tensor:
-        reads, relation_uses, entity_uses, present, attends, relation_rows = inputs
-        facts, half = len(present) // 2, len(self.encoder_rows) // 2
-        sizes = [2 * facts, half, half, len(relation_rows)]
-        ends, relation_weights, entity_weights, relations, entities = vectors.index_select(
-            0, reads
-        ).split([*sizes, len(reads) - sum(sizes)])
+    def value(self, vectors: Tensors, extras: Tensors) -> Tensor:
+        ends, relation_weights, entity_weights, relations, entities = vectors
+        relation_uses, entity_uses, present, attends = extras
+        facts = len(ends) // 2
         halves = [
             (relations, relation_weights, relation_uses),
             (entities, entity_weights, entity_uses),

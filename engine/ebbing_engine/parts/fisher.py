@@ -3,8 +3,10 @@
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
-from ebbing_engine.arrays import distinct, padded
+from ebbing_engine.arrays import distinct
+from ebbing_engine.model import as_scored
 from ebbing_engine.parts.base import Lesson
 from ebbing_engine.parts.penalty import Penalty
 from ebbing_engine.training.losses import fact_loss
@@ -19,16 +21,21 @@ def fisher(lesson: Lesson) -> Tensor:
     negatives = min(lesson.settings.negatives, MOST_NEGATIVES)
     settings = lesson.settings.model_copy(update={"negatives": negatives, "reduction": "sum"})
     loss = fact_loss(model, settings, lesson.facts, lesson.rng("fisher"))
-    gradients = torch.func.vmap(torch.func.grad(loss.value))
     total = torch.zeros_like(model.table[: model.rows])
     size = max(NUMBERS_AT_ONCE // ((3 + negatives) * settings.dim), 1)
     for facts in np.split(lesson.facts, range(size, len(lesson.facts), size)):
-        draw = loss.draw(facts[:, None])  # each fact is a batch of its own
-        values, counts, reads = distinct(draw.rows)
-        rows = model.tensor(padded(values, counts))  # padding is never read, so it adds zero
-        inputs = [model.tensor(array) for array in (reads, *draw.extras)]
-        squares = gradients(torch.nn.functional.embedding(rows, model.table), inputs).square_()
-        total.index_add_(0, rows.flatten(), squares.flatten(0, 1))
+        # Each fact is a batch of its own, with its own copy of every row that it reads.
+        draw = loss.draw(facts[:, None])
+        values, counts, positions = distinct(np.concatenate(draw.rows, axis=1))
+        rows = model.tensor(values)
+        copies = model.table.index_select(0, rows).requires_grad_()
+        reads = model.tensor(positions + (counts.cumsum() - counts)[:, None])
+        pieces = [
+            functional.embedding(read, as_scored(copies, settings))
+            for read in reads.split([piece.shape[1] for piece in draw.rows], dim=1)
+        ]
+        losses = torch.vmap(loss.value)(pieces, [model.tensor(extra) for extra in draw.extras])
+        total.index_add_(0, rows, torch.autograd.grad(losses.sum(), copies)[0].square_())
     return total / len(lesson.facts)
 
 

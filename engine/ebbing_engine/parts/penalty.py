@@ -1,13 +1,12 @@
 """Penalties on drift: strength · Σ importance · (w - w*)², with w* the vectors before the task."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
 from ebbing_engine.parts.base import Lesson, Part
-from ebbing_engine.training.terms import Block, Term
+from ebbing_engine.training.terms import Block, Inputs, Term
 
 
 class Pull(Term):
@@ -25,9 +24,7 @@ class Pull(Term):
         self.last_read = table.new_zeros(len(table), dtype=torch.int64)
         self.clock = table.new_zeros((), dtype=torch.int64)
 
-    def apply(
-        self, block: Block, inputs: Sequence[Tensor], gradient: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def apply(self, block: Block, inputs: Inputs, gradient: Tensor) -> tuple[Tensor, Tensor]:
         waited = self.clock.add_(1) - self.last_read.index_select(0, block.rows)
         self.last_read.index_put_((block.rows,), self.clock)
         drift = block.vectors - self.anchors.index_select(0, block.rows)

@@ -25,10 +25,9 @@ class Scorer(ABC):
         `direction` is 1 where the anchor is the head and the tail is asked for, otherwise -1.
         """
 
-    def cubed_moduli(self, vectors: Tensor) -> Tensor:
-        """The N3 norm, cubed (Lacroix, Usunier and Obozinski 2018): [..., dim] -> [...]."""
-        squares = vectors.square()
+    def n3(self, vectors: Tensor) -> Tensor:
+        """The sum of cubed moduli (Lacroix, Usunier and Obozinski 2018)."""
+        squares = vectors * vectors
         if self.is_complex:
-            real, imaginary = squares.chunk(2, dim=-1)
-            squares = real + imaginary
-        return (squares * (squares + 1e-20).sqrt()).sum(-1)  # the root has no gradient at 0
+            squares = squares.unflatten(-1, (2, -1)).sum(-2)
+        return (squares * (squares + 1e-20).sqrt()).sum()  # the root has no gradient at 0

@@ -18,9 +18,15 @@ class TaskLoop:
     """Iterate it to train. It leaves the model at its best validation check."""
 
     def __init__(
-        self, lesson: Lesson, parts: Sequence[Part], check: Callable[[Embedding], float] | None
+        self,
+        lesson: Lesson,
+        parts: Sequence[Part],
+        check: Callable[[Embedding], float] | None,
+        *,
+        compiled: bool = False,
     ) -> None:
         self.lesson, self.parts, self.check = lesson, parts, check
+        self.compiled = compiled
         self.epochs: list[EpochEnded] = []
         self.best_epoch = 0
 
@@ -29,12 +35,13 @@ class TaskLoop:
         for part in self.parts:
             part.begin(lesson)
         loss = fact_loss(model, settings, lesson.facts, lesson.rng("negatives"))
-        stepper = Stepper(model, loss, [term for part in self.parts for term in part.terms(lesson)])
+        terms = [term for part in self.parts for term in part.terms(lesson)]
+        stepper = Stepper(model, loss, terms, compiled=self.compiled)
         order = lesson.rng("order")
         best_score, best_table = -math.inf, None
 
         for epoch in range(1, settings.epochs + 1):
-            started = perf_counter()
+            started = perf_counter() - stepper.compile_seconds
             replayed = [part.replayed(lesson, epoch) for part in self.parts]
             facts = np.concatenate([lesson.facts, *replayed])
             losses = stepper.epoch(facts.take(order.permutation(len(facts)), axis=0))
@@ -42,7 +49,7 @@ class TaskLoop:
                 raise DivergedError
             for part in self.parts:
                 part.end_epoch(lesson)
-            seconds = perf_counter() - started
+            seconds = perf_counter() - stepper.compile_seconds - started
 
             score = None
             if self.check is None:

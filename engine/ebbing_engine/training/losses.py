@@ -1,21 +1,19 @@
 """The loss on the facts themselves."""
 
-import math
 from abc import abstractmethod
-from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from ebbing_engine.arrays import Flags, Ids
-from ebbing_engine.model import Model, as_scored
+from ebbing_engine.model import Model, inverse_lengths
 from ebbing_engine.settings import Settings
-from ebbing_engine.training.terms import Draw, Loss
+from ebbing_engine.training.terms import Draw, Inputs, Loss, Tensors
 
 
 class FactLoss(Loss):
-    """Reads each query's anchor, relation and answer, then the negatives."""
+    """Reads each query's anchor and relation, then candidates that begin with the answers."""
 
     name = "facts"
 
@@ -31,86 +29,97 @@ class FactLoss(Loss):
             batches = np.tile(batches, (1, 2, 1))
         else:
             chance = 0.5 if self.settings.corrupt == "either" else 0.0
-            asks_head = self.rng.random(batches.shape[:2]) < chance
+            asks_head = self.rng.random(batches.shape[:2], dtype=np.float32) < chance
         head, relation, tail = np.moveaxis(batches, 2, 0)  # each [steps, queries]
-        anchor, answer = np.where(asks_head, tail, head), np.where(asks_head, head, tail)
+        swap = (tail - head) * asks_head
+        anchor, answer = head + swap, tail - swap
         inverse = asks_head & self.settings.inverse_relations  # in the row after the relation's
-        direction = np.broadcast_to(1 - 2 * (asks_head ^ inverse), anchor.shape)
-        negatives = self.negatives(anchor, relation, asks_head)
+        direction = np.broadcast_to(asks_head ^ inverse, anchor.shape) * np.float32(-2) + 1
+        candidates = self.candidates(anchor, relation, answer, asks_head)
         return Draw(
-            np.concatenate([anchor, relation + inverse, answer, negatives.rows], axis=1),
-            [direction[..., None].astype(np.float32), *negatives.extras],
+            [anchor, relation + inverse, *candidates.rows],
+            [direction[..., None], *candidates.extras],
         )
 
-    def value(self, vectors: Tensor, inputs: Sequence[Tensor]) -> Tensor:
-        reads, direction, *_ = inputs
-        queries = len(direction)
-        vectors = as_scored(vectors, self.settings)
-        anchor, relation, candidates = vectors.index_select(0, reads).split(
-            [queries, queries, len(reads) - 2 * queries]
-        )
-        total = self.total(self.scorer.query(anchor, relation, direction), candidates, inputs)
+    def value(self, vectors: Tensors, extras: Tensors) -> Tensor:
+        anchor, relation, *candidates = vectors
+        total = self.total(self.scorer.query(anchor, relation, extras[0]), candidates, extras[1:])
         if self.settings.n3:
-            cubes = self.scorer.cubed_moduli(vectors).index_select(0, reads[: 3 * queries])
-            total = total + self.settings.n3 * cubes.sum()
-        return total / queries if self.settings.reduction == "mean" else total
+            factors = anchor, relation, candidates[0][: len(anchor)]
+            total = total + self.settings.n3 * sum(map(self.scorer.n3, factors))
+        return total / len(anchor) if self.settings.reduction == "mean" else total
+
+    def differentiate(self, vectors: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        if not self.settings.normalise:
+            return super().differentiate(vectors, inputs)
+        # The chain rule through scaling to unit length, once for each distinct row.
+        scales = inverse_lengths(vectors)
+        units = vectors * scales
+        gradient, value = super().differentiate(units, inputs)
+        along = torch.linalg.vecdot(gradient, units)[:, None]
+        return gradient.sub_(units * along).mul_(scales), value
 
     @abstractmethod
-    def negatives(self, anchor: Ids, relation: Ids, asks_head: Flags) -> Draw: ...
+    def candidates(self, anchor: Ids, relation: Ids, answer: Ids, asks_head: Flags) -> Draw: ...
 
     @abstractmethod
-    def total(self, queries: Tensor, candidates: Tensor, inputs: Sequence[Tensor]) -> Tensor:
-        """The loss summed over queries [n, dim]; `candidates` are their answers, then negatives."""
+    def total(self, queries: Tensor, candidates: Tensors, extras: Tensors) -> Tensor:
+        """The loss summed over queries [n, dim], from what `candidates` drew."""
 
     def random_entities(self, *shape: int) -> Ids:
-        return self.entity_rows[self.rng.integers(len(self.entity_rows), size=shape)]
+        return self.entity_rows.take(self.rng.integers(len(self.entity_rows), size=shape))
 
 
 class MarginLoss(FactLoss):
     """BER's Eq. 2, averaged over each query's negatives."""
 
-    def negatives(self, anchor: Ids, relation: Ids, asks_head: Flags) -> Draw:
+    def candidates(self, anchor: Ids, relation: Ids, answer: Ids, asks_head: Flags) -> Draw:
         steps, queries = anchor.shape
         wrong = self.random_entities(steps, self.settings.negatives, queries)
+        rows = [np.concatenate([answer, wrong.reshape(steps, -1)], axis=1)]
         if not self.settings.filter_negatives:
-            return Draw(wrong.reshape(steps, -1))
+            return Draw(rows)
         anchor, relation, asks_head = anchor[:, None], relation[:, None], asks_head[:, None]
         heads, tails = np.where(asks_head, wrong, anchor), np.where(asks_head, anchor, wrong)
         is_false = ~np.isin(self._keys(heads, relation, tails), self._keys(*self.facts.T))
-        return Draw(wrong.reshape(steps, -1), [is_false.astype(np.float32)])
+        return Draw(rows, [is_false.astype(np.float32)])
 
-    def total(self, queries: Tensor, candidates: Tensor, inputs: Sequence[Tensor]) -> Tensor:
+    def total(self, queries: Tensor, candidates: Tensors, extras: Tensors) -> Tensor:
         negatives = self.settings.negatives
-        scores = self.scorer.similarity.paired(queries, candidates.view(-1, *queries.shape))
+        scores = self.scorer.similarity.paired(queries, candidates[0].view(-1, *queries.shape))
         right, wrong = scores.split([1, negatives])
-        violations = (wrong - right).add_(self.settings.margin).relu()  # [negatives, n]
-        if self.settings.filter_negatives:
-            violations = violations * inputs[2]
+        violations = (wrong - right).add_(self.settings.margin).relu_()  # [negatives, n]
+        if extras:
+            violations = violations * extras[0]
         return violations.sum() / negatives if negatives > 1 else violations.sum()
 
     def _keys(self, head: Ids, relation: Ids, tail: Ids) -> Ids:
         relations = np.unique(self.facts[:, 1])
         rows = self.entity_rows[-1] + 1
-        return (np.searchsorted(relations, relation) * rows + head) * rows + tail
+        keys: Ids = (np.searchsorted(relations, relation) * rows + head) * rows + tail
+        return keys
 
 
 class SoftmaxLoss(FactLoss):
-    """Cross-entropy over all entities, estimated from negatives that the batch shares."""
+    """Cross-entropy over all entities, estimated from negatives that the batch shares.
 
-    def negatives(self, anchor: Ids, relation: Ids, asks_head: Flags) -> Draw:
-        if self.settings.negatives >= len(self.entity_rows):
-            return Draw(np.tile(self.entity_rows, (len(anchor), 1)))
-        return Draw(self.random_entities(len(anchor), self.settings.negatives))
+    A negative that is a query's own answer is left in: its push cancels part of the answer's pull,
+    which slows that one query a little and costs less than masking it would.
+    """
 
-    def total(self, queries: Tensor, candidates: Tensor, inputs: Sequence[Tensor]) -> Tensor:
-        sizes = [len(queries), len(candidates) - len(queries)]
-        answers, negatives = candidates.split(sizes)
-        answer_ids, negative_ids = inputs[0][2 * len(queries) :].split(sizes)
-        right = self.scorer.similarity.paired(queries, answers)
-        wrong = self.scorer.similarity.crossed(queries, negatives)  # [n, negatives]
-        wrong = wrong.masked_fill(answer_ids[:, None] == negative_ids, -1e9)
-        stands_for = math.log(len(self.entity_rows) / sizes[1])
-        return torch.nn.functional.softplus(wrong.logsumexp(1) + stands_for - right).sum()
+    def candidates(self, anchor: Ids, relation: Ids, answer: Ids, asks_head: Flags) -> Draw:
+        steps, entities = len(anchor), len(self.entity_rows)
+        if self.settings.negatives >= entities:
+            wrong = np.tile(self.entity_rows, (steps, 1))
+        else:
+            wrong = self.random_entities(steps, self.settings.negatives)
+        stands_for = np.full(steps, np.log(entities / wrong.shape[1]), dtype=np.float32)
+        return Draw([answer, wrong], [stands_for])
+
+    def total(self, queries: Tensor, candidates: Tensors, extras: Tensors) -> Tensor:
+        right = self.scorer.similarity.paired(queries, candidates[0])
+        wrong = self.scorer.similarity.crossed(queries, candidates[1])  # [n, negatives]
+        return torch.nn.functional.softplus(wrong.logsumexp(1) + extras[0] - right).sum()
 
 
 def fact_loss(model: Model, settings: Settings, facts: Ids, rng: np.random.Generator) -> FactLoss:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from ebbing_engine.arrays import Floats, Ids
+from ebbing_engine.kernels import put_rows
 
 EPSILON = 1e-16  # under the root, so the usual 1e-8
 
@@ -53,12 +54,3 @@ class Adagrad(Optimiser):
 
 
 OPTIMISERS: dict[str, type[Optimiser]] = {"adam": Adam, "adagrad": Adagrad}
-
-
-def put_rows(table: Tensor, rows: Tensor, values: Tensor) -> None:
-    """table[rows] = values."""
-    if not torch.compiler.is_compiling() and table.shape[1] % 2 == 0:
-        # This kernel moves one element at a time, so wider elements make it faster.
-        wide = torch.int64 if table.shape[1] % 4 else torch.complex128
-        table, values = table.view(wide), values.view(wide)
-    table.index_copy_(0, rows, values)
