@@ -56,8 +56,8 @@ class Experiments:
     def list(self, **paging: Any) -> Items:
         return self.connection.items("/experiments", **paging)
 
-    def get(self, experiment: int) -> Json:
-        return self.connection.get(f"/experiments/{experiment}")
+    def get(self, experiment: int, with_runs: bool = True) -> Json:
+        return self.connection.get(f"/experiments/{experiment}", with_runs=with_runs)
 
     def wait(
         self, experiment: int, watch: Watcher | None = None, timeout: float | None = None
@@ -110,12 +110,12 @@ class Runs:
     def relation_metrics(self, run: int, relation: str | None = None, **paging: Any) -> Items:
         return self.connection.items(f"/runs/{run}/relation-metrics", relation=relation, **paging)
 
-    def relations(self, run: int, **paging: Any) -> Items:
+    def relations(self, run: int, task: int | None = None, **paging: Any) -> Items:
         """By how much MRR they lost."""
-        return self.connection.items(f"/runs/{run}/relations", **paging)
+        return self.connection.items(f"/runs/{run}/relations", task=task, **paging)
 
     def forgotten(self, run: int, relation: str | None = None, **filters: Any) -> Items:
-        """Worst first. Further filters: `entity`, `improved`."""
+        """Worst first. Further filters: `task`, `entity`, `improved`."""
         return self.connection.items(f"/runs/{run}/forgotten", relation=relation, **filters)
 
     def rivals(self, run: int, fact: int, side: str, **paging: Any) -> Items:

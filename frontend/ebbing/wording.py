@@ -32,7 +32,7 @@ def verdict(test: dict[str, Any] | None) -> str:
     if test["p_value"] is None:
         return "needs 2 seeds"
     chance = "p < 0.001" if test["p_value"] < 0.001 else f"p = {test['p_value']:.3f}"
-    return f"{'worse' if test['beyond_noise'] else 'within noise'}, {chance}"
+    return f"{'beyond' if test['beyond_noise'] else 'within'} noise, {chance}"
 
 
 def values_of(text: str) -> Any:

@@ -41,8 +41,8 @@ def list_experiments(context: Ctx, window: Paging) -> Page[ExperimentBrief]:
 
 
 @router.get("/experiments/{experiment_id}")
-def get_experiment(context: Ctx, experiment_id: Id) -> ExperimentOut:
-    return experiments.show(context, experiment_id)
+def get_experiment(context: Ctx, experiment_id: Id, with_runs: bool = True) -> ExperimentOut:
+    return experiments.show(context, experiment_id, with_runs=with_runs)
 
 
 @router.post("/experiments/{experiment_id}/cancel")

@@ -39,8 +39,10 @@ def list_relation_metrics(
 
 
 @router.get("/relations")
-def list_relations_by_loss(files: Files, window: Paging) -> Page[RelationLoss]:
-    return Page[RelationLoss].cut(forgetting.relations_by_loss(files), window)
+def list_relations_by_loss(
+    files: Files, window: Paging, task: Id | None = None
+) -> Page[RelationLoss]:
+    return Page[RelationLoss].cut(forgetting.relations_by_loss(files, task), window)
 
 
 @router.get("/forgotten")
@@ -48,11 +50,12 @@ def list_forgotten(
     files: Files,
     window: Paging,
     relation: Text | None = None,
+    task: Id | None = None,
     entity: Text | None = None,
     improved: bool = False,
 ) -> Page[ChangedFact]:
     """The queries that lost most reciprocal rank, or gained. `entity` is any part of a name."""
-    return forgetting.changed_facts(files, window, relation, entity, improved=improved)
+    return forgetting.changed_facts(files, window, task, relation, entity, improved=improved)
 
 
 @router.get("/rivals")

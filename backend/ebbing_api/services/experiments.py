@@ -83,13 +83,15 @@ def submit(context: Context, experiment: Experiment, planned: list[Run]) -> Expe
     return show(context, experiment.id)
 
 
-def show(context: Context, experiment_id: int) -> ExperimentOut:
+def show(context: Context, experiment_id: int, *, with_runs: bool = True) -> ExperimentOut:
     with context.database.read() as session:
         row = session.get(Experiment, experiment_id)
         if row is None:
             raise ApiError(404, f"There is no experiment {experiment_id}.")
         brief = _brief(row, queries.state_counts(session, [row.id])[row.id])
-        return ExperimentOut(**dict(brief), runs=runs.describe(context, row.runs))
+        return ExperimentOut(
+            **dict(brief), runs=runs.describe(context, row.runs if with_runs else [])
+        )
 
 
 def listing(context: Context, window: Window) -> tuple[list[ExperimentBrief], int]:

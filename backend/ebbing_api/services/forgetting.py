@@ -23,11 +23,13 @@ def relation_metrics(files: RunFiles, relation: str | None = None) -> pd.DataFra
     return table.assign(relation=pd.Series(named, dtype="str")).drop(columns="run_id")
 
 
-def relations_by_loss(files: RunFiles) -> pd.DataFrame:
+def relations_by_loss(files: RunFiles, task: int | None) -> pd.DataFrame:
     """Most loss first. The last task's queries are left out: they have had no time to be lost."""
     history = files.history()
     table = pd.DataFrame({"learned": 1 / history.learned, "final": 1 / history.final})
     earlier = history.queries["task"] < len(files.run.tasks)
+    if task is not None:
+        earlier &= history.queries["task"] == task
     groups = table[earlier].groupby(history.queries["relation"][earlier])
     table = groups.mean().assign(queries=groups.size())
     table = table.assign(
@@ -38,11 +40,17 @@ def relations_by_loss(files: RunFiles) -> pd.DataFrame:
 
 
 def changed_facts(
-    files: RunFiles, window: Window, relation: str | None, entity: str | None, *, improved: bool
+    files: RunFiles,
+    window: Window,
+    task: int | None,
+    relation: str | None,
+    entity: str | None,
+    *,
+    improved: bool,
 ) -> Page[ChangedFact]:
     history = files.history()
     entities = files.entities.search(entity) if entity else None
-    found = history.changed(files.relation(relation), entities, improved=improved)
+    found = history.changed(task, files.relation(relation), entities, improved=improved)
     shown = found[window.slice]
     ranks = [
         [None if np.isnan(rank) else rank for rank in line]

@@ -32,10 +32,14 @@ class RankHistory:
         groups = self.queries.assign(key=keys).groupby(["task", "key", "asks_head"])["fact"]
         return np.where(groups.cumcount() == 0, groups.transform("size"), 0)
 
-    def changed(self, relation: int | None, entities: Ids | None, *, improved: bool) -> Ids:
+    def changed(
+        self, task: int | None, relation: int | None, entities: Ids | None, *, improved: bool
+    ) -> Ids:
         """The queries that lost reciprocal rank (or gained it), most first."""
         change = -self.loss if improved else self.loss
         chosen = (change > 0) & (self.copies > 0)
+        if task is not None:
+            chosen &= self.queries["task"].to_numpy() == task
         if relation is not None:
             chosen &= self.triples[:, 1] == relation
         if entities is not None:

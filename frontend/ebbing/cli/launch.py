@@ -140,7 +140,7 @@ def _follow(experiment: dict[str, Any], detach: bool, as_json: bool) -> None:
             f"Experiment {number}: "
             + (f"run {first}." if first == last else f"runs {first} to {last}.")
         )
-        if (reason := experiment["runs"][0]["waiting_for"]) and "Start" in reason:
+        if detach and (reason := experiment["runs"][0]["waiting_for"]):
             say(reason)
     if not detach:
         with bars(hidden=as_json) as show:

@@ -30,7 +30,7 @@ def cell(value: Any) -> str:
             return "-"
         case bool():
             return "yes" if value else ""
-        case float() if abs(value) >= 100 or (value > 1 and value.is_integer()):
+        case float() if abs(value) >= 100 or value.is_integer():
             return f"{value:,.0f}"
         case float():
             return f"{value:.3f}"

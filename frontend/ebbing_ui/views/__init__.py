@@ -1,0 +1,1 @@
+"""One script for each page. Views only arrange widgets and figures."""
