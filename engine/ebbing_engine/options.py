@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from ebbing_engine.errors import InputError, unknown
 
@@ -23,6 +23,16 @@ class Options(BaseModel):
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _true_is_no_number(cls, value: object, info: ValidationInfo) -> object:
+        if (
+            isinstance(value, bool)
+            and cls.model_fields[info.field_name or ""].annotation is not bool
+        ):
+            raise ValueError("true and false are not numbers")
+        return value
+
     @classmethod
     def parse(cls, values: Mapping[str, Any], prefix: str = "") -> Self:
         """Validate, explaining a mistake by the nearest valid name or by the range."""
@@ -30,8 +40,9 @@ class Options(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             problem = error.errors()[0]
-        if not problem["loc"]:
-            raise InputError(str(problem["ctx"]["error"]), prefix.rstrip(".") or None)
+        if not problem["loc"]:  # from a check across fields
+            cause = problem["ctx"]["error"]
+            raise InputError(str(cause), prefix + getattr(cause, "field", ""))
         key = str(problem["loc"][0])
         field = prefix + key
         if key not in cls.model_fields:

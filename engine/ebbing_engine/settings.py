@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from ebbing_engine.errors import InputError
 from ebbing_engine.options import Options
 from ebbing_engine.scorers import SCORERS
 
@@ -45,7 +46,7 @@ class Settings(Options):
     """Standard deviation of new vectors; 0 means Xavier normal."""
     validate_every: int = Field(5, ge=0, le=100_000)
     """Epochs between validation checks. The best check's vectors are kept; 0 keeps the last."""
-    patience: int = Field(3, ge=1, le=100_000)
+    patience: int = Field(5, ge=1, le=100_000)
     """Checks without improvement before a task stops early."""
     validation_metric: Literal["mrr", "hits10"] = "mrr"
     """What the checks compare."""
@@ -72,11 +73,11 @@ class Settings(Options):
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         if SCORERS[self.scorer].is_complex and self.dim % 2:
-            raise ValueError(f"dim must be even for {self.scorer}, which pairs its numbers.")
+            raise InputError(f"dim must be even for {self.scorer}, which pairs its numbers.", "dim")
         if self.inverse_relations and self.corrupt == "tail":
-            raise ValueError("corrupt=tail would leave the inverse relations untrained.")
+            raise InputError("corrupt=tail would leave the inverse relations untrained.", "corrupt")
         if self.filter_negatives and self.loss != "margin":
-            raise ValueError("filter_negatives needs loss=margin.")
+            raise InputError("filter_negatives needs loss=margin.", "filter_negatives")
         return self
 
 
@@ -139,6 +140,7 @@ PRESETS = {
             learning_rate=1e-4,
             negatives=10,
             margin=8.0,
+            patience=3,
             normalise=True,
         ),
     ),

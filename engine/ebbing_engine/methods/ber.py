@@ -13,6 +13,7 @@ class Ber(Method, ContextOptions, ReplayOptions):
     citation = "Continual Knowledge Graph Link Prediction: Beyond Experience Replay (anonymous)"
 
     selector: SelectorName = redefault(ReplayOptions, "selector", "attention")
+    distinct: bool = redefault(ReplayOptions, "distinct", True)
     distillation_weight: Strength = 30.0
     """β1, the weight of embedding distillation; 0 switches it off."""
 

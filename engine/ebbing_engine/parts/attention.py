@@ -38,9 +38,9 @@ class AttentionSelector(Selector):
     by their score, the mean attention received. Q and K are the identity: no loss trains them.
     """
 
-    def __init__(self, lesson: Lesson, top: int, *, strict: bool, centred: bool) -> None:
+    def __init__(self, lesson: Lesson, top: int, *, strict: bool) -> None:
         super().__init__(lesson)
-        self.top, self.strict, self.centred = top, strict, centred
+        self.top, self.strict = top, strict
         self.votes = np.zeros(len(lesson.facts), dtype=np.int64)
         self.attention = np.zeros(len(lesson.facts))
         self.epochs = 0
@@ -53,8 +53,6 @@ class AttentionSelector(Selector):
             vectors = as_scored(model.table.index_select(0, ends), model.settings)
             encoded = vectors.view(*members.shape, -1)  # Eq. 3: h ⊕ t
             present = model.tensor(is_member.astype(np.float32))
-            if self.centred:
-                encoded = encoded - present[:, None] @ encoded / present.sum(1)[:, None, None]
             scores = received(attention(encoded, encoded, present), present).cpu().numpy()
             self.attention[members[is_member]] += scores[is_member]
             best = np.argsort(np.where(is_member, -scores, 1), axis=1, kind="stable")[:, : self.top]

@@ -23,7 +23,7 @@ class ContextOptions(Options):
     """β0, the weight of the contrastive loss; 0 switches it off."""
     background: bool = True
     """Draw contexts from the benchmark's background graph too, which no other method sees."""
-    context_share: float = Field(1 / 32, gt=0, le=1)
+    context_share: float = Field(1 / 64, gt=0, le=1)
     """The share of each batch on which the contrastive loss is estimated."""
     neighbours: int = Field(50, ge=1, le=500)
     """Most neighbours of an entity in a context."""

@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from ebbing_engine.arrays import Ids, place_in_group
+from ebbing_engine.errors import InputError
 from ebbing_engine.options import Options
 from ebbing_engine.parts.attention import AttentionSelector
 from ebbing_engine.parts.base import NO_FACTS, Lesson, Part
@@ -29,13 +30,13 @@ class MemoryOptions(Options):
     """Attention selector: facts of each relation that are chosen in each batch."""
     strict: bool = False
     """Attention selector: keep only facts that were chosen in every epoch."""
-    centred: bool = False
-    """Attention selector: compare facts after subtracting their mean."""
 
     @model_validator(mode="after")
     def _total_is_whole(self) -> Self:
         if self.budget > 1 and self.budget % 1:
-            raise ValueError("A budget above 1 is a number of facts, so it must be whole.")
+            raise InputError(
+                "A budget above 1 is a number of facts, so it must be whole.", "budget"
+            )
         return self
 
 
@@ -103,9 +104,7 @@ class Memory(Part):
     def _selector(self, lesson: Lesson) -> Selector:
         options = self.options
         if options.selector == "attention":
-            return AttentionSelector(
-                lesson, options.top_n, strict=options.strict, centred=options.centred
-            )
+            return AttentionSelector(lesson, options.top_n, strict=options.strict)
         return {"random": RandomSelector, "balanced": BalancedSelector}[options.selector](lesson)
 
 

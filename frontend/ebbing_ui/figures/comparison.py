@@ -84,7 +84,7 @@ def against_cost(groups: Sequence[Json], metric: str, cost: str, title: str) -> 
                 **_identity(group, 1, "%{x:,.4~r}: %{y:.3f}"),
             )
         )
-    return finish(figure, title, metric, xaxis_rangemode="tozero")
+    return finish(figure, title, metric)
 
 
 def swept_options(groups: Sequence[Json]) -> list[str]:

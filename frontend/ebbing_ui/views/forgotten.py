@@ -104,7 +104,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "task",
         tasks,
         resets=["relation", "relations", *FACT_STATE],
-        format_func=lambda t: t or "All",
+        format_func=lambda t: str(t or "All"),
         width=110,
     )
     task = chosen_task if isinstance(chosen_task, int) else None

@@ -37,7 +37,7 @@ def scoreboard(table: Json, metric: str, key: str) -> Any:
     if metric in ("mrr", "hits10"):
         rows += [
             {
-                "label": f"lookup table of {score['budget']:.0%}, no model",
+                "label": f"lookup table, {score['budget']:.0%}",
                 "final": f"{score[metric]:.3f}",
                 "novel": f"{score['novel_mrr']:.3f}"
                 if metric == "mrr" and score["novel_mrr"]

@@ -37,7 +37,7 @@ def table(
         options = {"key": key, "on_select": lambda: _note(key), "selection_mode": "single-cell"}
     st.dataframe(
         pd.DataFrame(list(rows), columns=list(columns)),
-        column_config=dict(columns),
+        column_config={name: _fitted(config, name, rows) for name, config in columns.items()},
         hide_index=True,
         placeholder="–",
         row_height=ROW_HEIGHT,
@@ -83,6 +83,16 @@ class Paged:
             st.caption(f"{self.offset + 1:,}–{last:,} of {total:,} {noun}. {hint}")
             if total > self.size:
                 links.page(self.key, -(-total // self.size))
+
+
+def _fitted(config: Any, name: str, rows: Sequence[Mapping[str, Any]]) -> Any:
+    """Streamlit sizes a column by a few of its cells, which cuts the others short."""
+    texts = [text for row in rows if isinstance(text := row.get(name), str)]
+    if not isinstance(config, str) or not texts:
+        return config
+    return st.column_config.TextColumn(
+        config, width=min(24 + 6 * max(map(len, [config, *texts])), 420)
+    )
 
 
 def _note(key: str) -> None:
