@@ -26,12 +26,7 @@ def download(name: str, content: bytes) -> Response:
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """CSV that a spreadsheet opens as UTF-8. Text that it would take for a formula gets a '."""
-    texts = {
-        name: column.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
-        for name, column in table.select_dtypes("str").items()
-    }
-    return (
-        table.assign(**{str(name): column for name, column in texts.items()})
-        .to_csv(index=False)
-        .encode("utf-8-sig")
-    )
+    safe = table.copy()
+    for name in table.columns[table.dtypes == "str"]:
+        safe[name] = table[name].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    return safe.to_csv(index=False).encode("utf-8-sig")

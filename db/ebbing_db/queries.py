@@ -77,7 +77,7 @@ def run_facts(
     columns = (getattr(Run, name) for name in RunFacts._fields[:-1])
     query = select(*columns, Experiment.reproduces).join(Experiment).order_by(Run.id)
     chosen = Run.experiment_id.in_(experiment_ids) | Run.id.in_(ids)
-    return [RunFacts(*row) for row in session.execute(query.where(chosen))]
+    return [RunFacts._make(row) for row in session.execute(query.where(chosen))]
 
 
 def lock_runs(session: Session, ids: Sequence[int]) -> Sequence[int]:

@@ -40,12 +40,13 @@ def distinct(ids: Ids) -> tuple[Ids, Ids, Ids]:
 def padded(values: Ids, counts: Ids) -> Ids:
     """Lines given end to end, as a matrix. A short line repeats its last value."""
     starts = counts.cumsum() - counts
-    return values[starts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)]
+    matrix: Ids = values[starts[:, None] + np.minimum(np.arange(counts.max()), counts[:, None] - 1)]
+    return matrix
 
 
 def spans(starts: Ids, lengths: Ids) -> Ids:
     """The ranges [start, start + length), end to end."""
-    offsets = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    offsets: Ids = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
     return np.arange(len(offsets)) + offsets
 
 

@@ -24,10 +24,10 @@ def put_rows(table: Tensor, rows: Tensor, values: Tensor) -> None:
 
 
 def products(left: Tensor, right: Tensor) -> Tensor:
-    """left @ right.T. `@` uses MKL, which on AMD processors runs at under half of oneDNN's speed."""
+    """left @ right.T. `@` uses MKL, which on AMD processors has under half oneDNN's speed."""
     is_large = len(left) * right.numel() > SMALL_PRODUCT
     if HAS_ONEDNN and is_large and _is_plain_cpu(left) and left.dtype == torch.float32:
-        product: Tensor = _Products.apply(left, right)
+        product: Tensor = _Products.apply(left, right)  # type: ignore[no-untyped-call]
         return product
     return left @ right.T
 

@@ -8,12 +8,13 @@ import torch
 from torch import Tensor
 
 from ebbing_engine.arrays import Flags, Ids
-from ebbing_engine.scorers import SCORERS, Scorer
+from ebbing_engine.scorers import SCORERS
+from ebbing_engine.scorers.base import Scorer
 from ebbing_engine.settings import Settings
 
 
 def inverse_lengths(vectors: Tensor) -> Tensor:
-    return (torch.linalg.vecdot(vectors, vectors) + 1e-24).rsqrt().unsqueeze(-1)
+    return ((vectors * vectors).sum(-1, keepdim=True) + 1e-24).rsqrt()
 
 
 def as_scored(vectors: Tensor, settings: Settings) -> Tensor:
@@ -94,7 +95,7 @@ class Model:
         return np.stack(rows, axis=1)
 
     def tensor(self, array: np.ndarray) -> Tensor:
-        return torch.as_tensor(array, device=self.table.device)
+        return torch.from_numpy(array).to(self.table.device, non_blocking=True)
 
     def vectors(self) -> tuple[Tensor, Tensor]:
         """Copies of the entities [entities, dim] and the relations [relations, 1 or 2, dim]."""

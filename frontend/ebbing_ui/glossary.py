@@ -29,6 +29,6 @@ HELP = {
     "net of the larger filter, so it can be negative.",
     "seen": "The share of test facts whose triple is already in training.",
     "score": "Attention selector: the mean attention that the fact received from others of its "
-    "relation, where 1 is average. Other selectors: a random draw.",
+    "relation, where 1 is average. Frequent: its copies. Others: a random draw.",
     "share": "The share of epochs in which it was among the most attended of its batch.",
 }

@@ -68,7 +68,7 @@ def test_eq_3_and_6_vote_within_each_relation():
     verdict = chosen.verdict()
     x = tensor([1.0, 3, 2])
     assert_close(verdict.score[:3], (x[:, None] * x / 2).softmax(1).sum(0).double().numpy())
-    assert verdict.count.tolist() == [0, 2, 0, 0, 2]
+    assert verdict.votes.tolist() == [0, 2, 0, 0, 2]
     assert verdict.order[:2].tolist() == [1, 4]
     assert (verdict.fewest, verdict.most) == (2, None)
 
@@ -80,7 +80,7 @@ def test_eq_6_puts_the_intersection_first_and_strictly_keeps_no_more():
     chosen.lesson.model.table[4] = 0  # the runner-up of the first epoch drops out of the second
     chosen.watch()
     verdict = chosen.verdict()
-    assert verdict.count.tolist() == [1, 2, 1, 2, 2]
+    assert verdict.votes.tolist() == [1, 2, 1, 2, 2]
     assert sorted(verdict.order[: verdict.most]) == [1, 3, 4]
 
 

@@ -62,6 +62,14 @@ def test_still_acts_on_the_last_task_after_the_table_has_grown(growing, method):
     assert not torch.equal(third.tensors["entities"][:old], unaided.tensors["entities"][:old])
 
 
+@pytest.mark.parametrize("lever", [{"distillation": 0}, {"arrival_floor": 1}])
+def test_keels_other_parts_each_forget_less_under_the_softmax_loss(growing, lever):
+    softmax = {"loss": "softmax", "negatives": 99, "scorer": "complex", "learning_rate": 0.05}
+    alone = {"strength": 1e-6, "epochs": 8, **softmax}
+    neither = evaluate(growing, small("keel", distillation=0, arrival_floor=1, **alone))
+    assert evaluate(growing, small("keel", **lever, **alone)).forgetting < neither.forgetting
+
+
 def test_distillation_holds_relations_that_later_tasks_use(growing):
     def moved(weight):
         first, _, last = checkpoints(growing, switched_off("ber", distillation_weight=weight))
@@ -98,8 +106,9 @@ def test_sees_earlier_tasks_only_if_it_says_so(growing, method):
 
 
 @every_method
-def test_resumes_from_a_file_with_the_same_numbers(growing, method):
-    plan = small(method, validate_every=2)
+@pytest.mark.parametrize("loss", ["margin", "softmax"])
+def test_resumes_from_a_file_with_the_same_numbers(growing, method, loss):
+    plan = small(method, validate_every=2, loss=loss)
     _, second, third = checkpoints(growing, plan)
     loaded = Checkpoint(2, read_tensors(tensor_bytes(second.tensors)))
     (resumed,) = checkpoints(growing, plan, resume=loaded)

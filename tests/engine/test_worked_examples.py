@@ -11,13 +11,15 @@ from ebbing_engine.arrays import stream
 from ebbing_engine.methods.agem import project
 from ebbing_engine.methods.cwr import ResetAndMerge
 from ebbing_engine.methods.pnn import Freeze
+from ebbing_engine.parts.arrivals import Arrivals
+from ebbing_engine.parts.distillation import SelfDistillation
 from ebbing_engine.parts.evidence import Evidence, OldShare
 from ebbing_engine.parts.fisher import Fisher, fisher
 from ebbing_engine.parts.memory import Replay, ReplayOptions
 from ebbing_engine.parts.path import PathIntegral
 from ebbing_engine.parts.penalty import Uniform
 from ebbing_engine.parts.reconstruction import Reconstruction, Transfer
-from ebbing_engine.parts.selectors import BalancedSelector
+from ebbing_engine.parts.selectors import BalancedSelector, FrequentSelector
 from ebbing_engine.training.losses import fact_loss
 from ebbing_engine.training.terms import Block, Inputs
 from support.graphs import applied, lesson_of
@@ -141,6 +143,40 @@ def test_keel_pulls_a_row_once_an_epoch_for_each_earlier_fact():
     part.end(lesson([(1, 0, 2), (1, 0, 3)]))
     two_steps = lesson([(1, 0, 2)] * 4, old_rows=4, batch_size=2)
     assert part.importance(two_steps)[:, 0].tolist() == [1, 1, 0.5, 0.5]
+
+
+def test_keel_excuses_absent_facts_among_old_names():
+    part = Arrivals(floor=0.1)
+    part.end(lesson([(1, 0, 2)] * 3))
+    later = lesson([(1, 0, 3)], old_rows=3, loss="softmax", negatives=9, corrupt="tail")
+    usual = fact_loss(later.model, later.settings, later.facts, later.rng("x"))
+    adjusted = part.loss(later, usual)
+    extras = [torch.tensor(extra[0]) for extra in adjusted.draw(later.facts[None]).extras[1:]]
+    question = torch.ones(1, 2), [later.model.table[3:], later.model.table[1:]], extras
+    right, wrong = (
+        a - b for a, b in zip(adjusted.logits(*question), usual.logits(*question), strict=True)
+    )
+    assert right == 0
+    assert wrong.exp()[0].tolist() == pytest.approx([1 / 4, 1 / 4, 1])  # (0 + 1) / (0 + 1 + 3)
+
+
+def test_keel_distils_old_queries_and_gives_newcomers_no_chance():
+    part = SelfDistillation(3)
+    part.end(lesson([(1, 0, 2)]))
+    later = lesson([(1, 0, 3)], old_rows=3, loss="softmax", scorer="distmult")
+    (term,) = part.terms(later)
+    draw = term.draw(np.tile([1, 0, 3], (1, 99, 1)))
+    assert [set(rows[0]) for rows in draw.rows] == [{1, 2}, {0}, {1, 2, 3}]
+    assert ((draw.extras[1] < 0) == (draw.rows[2] == 3)).all()
+    rows = [torch.tensor(own) for own in ([2], [0], [1, 2, 3])]  # scores 0, 1 and 4
+    extras = [torch.ones(1, 1), torch.tensor([0, 0, -1e4]), *rows]
+    value = term.value([later.model.table[own] for own in rows], extras)
+    assert value == pytest.approx(3 * (np.log(np.exp([0, 1, 4]).sum()) - np.e / (1 + np.e)))
+
+
+def test_the_frequent_selector_prefers_triples_that_recur():
+    verdict = FrequentSelector(lesson([(1, 0, 2), (2, 0, 3), (3, 0, 1), (2, 0, 3)])).verdict()
+    assert (sorted(verdict.order[:2]), verdict.score.tolist()) == ([1, 3], [1, 2, 1, 2])
 
 
 def test_the_balanced_selector_gives_relations_turns():

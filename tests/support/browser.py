@@ -43,7 +43,7 @@ class App:
         assert not self.page.locator("[data-testid=stException]").all_inner_texts()
 
     def part(self, key):
-        return self.page.locator(f".st-key-{key}")
+        return self.page.locator(f".st-key-{key}:not([data-stale=true])")
 
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()

@@ -102,7 +102,9 @@ class Postgres(Server):
     stop_signal = signal.SIGINT  # do not wait for clients
 
     def prepare(self):
-        self.bin = Path(require("initdb", Path("/usr/lib/postgresql").glob("*/bin"))).parent
+        self.bin = (
+            Path(require("initdb", Path("/usr/lib/postgresql").glob("*/bin"))).resolve().parent
+        )
         if os.geteuid() == 0:  # it refuses to run as root
             self.options = {"user": "nobody"}
             shutil.chown(self.folder, "nobody")

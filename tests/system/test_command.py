@@ -99,7 +99,7 @@ def test_failures_exit_non_zero_with_a_message_and_no_traceback(stack):
     for line, message in {
         f"runs wait {run['id']}": "cancelled",
         "runs show 999": "There is no run 999",
-        "run --benchmark umls-demo --method ewc --set ewc.strenght=1": "Did you mean 'ewc.strength'",
+        "run --benchmark umls-demo --method ewc --set ewc.strenght=1": "mean 'ewc.strength'",
         "run --benchmark umls-demo --method ewc --seeds a": "whole numbers",
         f"up --port {free_port()} --ui-port {stack.ui_port}": "another port with --ui-port",
         f"up --port {free_port()} --ui-port {free_port()}": "already running in",

@@ -28,7 +28,7 @@ def test_the_wheel_runs_the_demo(tmp_path, monkeypatch):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
     (site,) = tmp_path.glob("venv/lib/*/site-packages")
     zipfile.ZipFile(wheel).extractall(site)
-    # The dependencies are borrowed. The checkout is not: a borrowed folder's .pth files are not read.
+    # This borrows the dependencies but not the checkout: that folder's .pth files are not read.
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     monkeypatch.setattr("support.stacks.EBBING", [python, "-m", "ebbing"])
     monkeypatch.delitem(os.environ, "PYTHONPATH", raising=False)

@@ -63,8 +63,8 @@ def continue_run(context: Context, run_id: int, request: Continuation) -> RunOut
             if not queries.lock_runs(session, [parent.id]):
                 raise ApiError(409, f"Run {run_id} was deleted meanwhile.")
             results.copy(session, parent.id, run.id)
-            for owner in (row, *tasks):
-                folders.keep(session, owner.folder)
+            for folder in (row.folder, *(task.folder for task in tasks)):
+                folders.keep(session, folder)
     context.reconciler.wake()
     return runs.show(context, run.id)
 

@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 
 from ebbing_api.context import Context
 from ebbing_api.errors import ApiError
-from ebbing_api.schemas.runs import ExperimentBrief, ExperimentOut, Launch
+from ebbing_api.schemas.runs import ExperimentBrief, ExperimentOut, Launch, Measure
 from ebbing_api.services import find, runs, system
 from ebbing_db import queries
 from ebbing_db.database import Window
@@ -102,5 +102,5 @@ def listing(context: Context, window: Window) -> tuple[list[ExperimentBrief], in
 
 
 def _brief(row: Experiment, states: dict[str, int]) -> ExperimentBrief:
-    measure = TABLES.get(row.reproduces or "", {})
+    measure = TABLES.get(row.reproduces or "") or Measure()
     return ExperimentBrief.model_validate({**vars(row), "states": states, "measure": measure})

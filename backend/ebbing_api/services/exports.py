@@ -7,6 +7,7 @@ import pandas as pd
 
 from ebbing_api.downloads import csv_bytes
 from ebbing_api.errors import ApiError
+from ebbing_api.schemas.common import records
 from ebbing_api.services import forgetting, replay
 from ebbing_api.services.run_files import RunFiles
 from ebbing_db import results
@@ -19,7 +20,7 @@ EMBEDDINGS = "embeddings.npz"
 def _rows(table: results.Result, files: RunFiles) -> pd.DataFrame:
     with files.context.database.read() as session:
         rows = results.frame(session, table, [files.run.id]).drop(columns="run_id")
-    return pd.json_normalize(rows.to_dict("records")) if table is Epoch else rows
+    return pd.json_normalize(records(rows)) if table is Epoch else rows
 
 
 TABLES: dict[str, Callable[[RunFiles], pd.DataFrame]] = {

@@ -19,7 +19,8 @@ from ebbing_engine.data.profile import lookup_scores, profile
 
 
 def add_dataset(context: Context, dataset: Dataset, **columns: Any) -> DatasetRow:
-    facts, ends = dataset.facts, [None, None]
+    facts = dataset.facts
+    ends: list[Any] = [None, None]
     if "time" in facts:
         extremes = np.array([facts["time"].argmin(), facts["time"].argmax()])
         ends = dataset.named(extremes)["time"].astype(str).tolist()
@@ -61,7 +62,7 @@ def create_benchmark(context: Context, request: BenchmarkIn) -> BenchmarkRow:
         benchmark,
         name=name,
         dataset=source.name,
-        description=f"{source.name} in {benchmark.tasks} tasks, by the partition {request.partition}.",
+        description=f"{source.name} in {benchmark.tasks} tasks ({request.partition} cut).",
         cut=request.model_dump(exclude={"name", "dataset"}),
         terms=source.terms,
         citation=source.citation,

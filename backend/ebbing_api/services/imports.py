@@ -26,13 +26,12 @@ def add(context: Context, request: DatasetIn) -> DatasetRow:
 
 def preview(request: Uploads) -> Preview:
     importer = Importer(request)
+    facts, problem, field = [], None, None
     try:
         dataset = _read(importer, request)
+        facts = records(dataset.named(np.arange(min(SAMPLE_ROWS, len(dataset.facts)))))
     except InputError as error:
-        facts, problem, field = [], str(error), error.field
-    else:
-        first = np.arange(min(SAMPLE_ROWS, len(dataset.facts)))
-        facts, problem, field = records(dataset.named(first)), None, None
+        problem, field = str(error), error.field
     return Preview(
         problem=problem, field=field, cells=importer.sample, facts=facts, report=importer.report
     )

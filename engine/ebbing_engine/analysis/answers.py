@@ -49,7 +49,7 @@ class Question:
 
 def rivals(then: pd.DataFrame, now: pd.DataFrame, answer: int) -> pd.DataFrame:
     """The wrong answers that are ahead of the right one `now`, and where each stood `then`."""
-    ahead = now[(now["score"] > now["score"].loc[answer]) & ~now["known"]]
+    ahead: pd.DataFrame = now[(now["score"] > now["score"].loc[answer]) & ~now["known"]]
     earlier = then["score"].reindex(ahead.index)
     cases = [earlier.isna(), earlier > then["score"].loc[answer]]
     return ahead.assign(origin=np.select(cases, ["newcomer", "already ahead"], "overtook"))

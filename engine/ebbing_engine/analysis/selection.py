@@ -45,7 +45,7 @@ def overview(benchmark: Benchmark, candidates: pd.DataFrame) -> pd.DataFrame:
     """For each relation: candidates, kept facts, its entities, and those that kept facts cover."""
     head, relation, tail = benchmark.triples(candidates["fact"].to_numpy()).T
     kept = candidates["kept"].to_numpy()
-    table = pd.Series(kept).groupby(relation).agg(candidates="size", kept="sum")
+    table = pd.DataFrame({"candidates": 1, "kept": kept}).groupby(relation).sum()
     covered = (
         pd.Series(np.tile(kept, 2)).groupby([np.tile(relation, 2), np.append(head, tail)]).max()
     )

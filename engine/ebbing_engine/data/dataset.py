@@ -23,6 +23,6 @@ class Dataset(Graph):
             facts["split"] = facts["split"].astype(SPLIT_TYPE)
         return cls(
             facts.reset_index(drop=True),
-            Names.of(pd.Index(entities), labels),
+            Names.of(pd.Index(entities).astype(str), labels),
             Names.of(pd.Index(relations), labels),
         )

@@ -29,6 +29,8 @@ CHECKSUMS = dict(
 )
 CHUNK = 1 << 20
 
+pooch.get_logger().setLevel("WARNING")  # it would log each address, with any password in it
+
 
 @dataclass(frozen=True)
 class Downloader:

@@ -27,7 +27,8 @@ class Graph:
     def triple_keys(self) -> Ids:
         """One number for each fact, equal where head, relation and tail are."""
         head, relation, tail = (self.facts[part].to_numpy(np.int64) for part in TRIPLE)
-        return (head * len(self.relations) + relation) * len(self.entities) + tail
+        keys: Ids = (head * len(self.relations) + relation) * len(self.entities) + tail
+        return keys
 
     def named(self, positions: Ids) -> pd.DataFrame:
         """The facts at `positions`, with names for ids and times as ISO text or whole numbers."""

@@ -91,7 +91,7 @@ def at_random(dataset: Dataset, how: Cut, tasks: int) -> Ids:
     order = stream(how.seed, "deal").permutation(len(facts))
     split = facts["split"].cat.codes.to_numpy() if "split" in facts else np.zeros_like(order)
     task = np.empty_like(order)
-    task[order] = place_in_group(split[order]) % tasks + 1
+    task[order] = place_in_group(split[order].astype(np.int64)) % tasks + 1
     return task
 
 

@@ -28,7 +28,7 @@ def tally(ranks: Floats, groups: Ids) -> pd.DataFrame:
     queries = np.bincount(groups)
     present = np.flatnonzero(queries)
     means = {
-        metric: np.bincount(groups, measure(ranks))[present] / queries[present]
+        str(metric): np.bincount(groups, measure(ranks))[present] / queries[present]
         for metric, measure in MEASURES.items()
     }
     return pd.DataFrame({"group": present, "queries": queries[present], **means})

@@ -35,9 +35,7 @@ class Queries:
         return len(self.anchor)
 
     def __getitem__(self, chosen: Ids | slice) -> Self:
-        fields = self.anchor, self.relation, self.asks_head, self.answer
-        anchor, relation, asks_head, answer = (field[chosen] for field in fields)
-        return type(self)(anchor, relation, asks_head.astype(bool), answer)
+        return type(self)(**{name: field[chosen] for name, field in vars(self).items()})
 
     def keys(self) -> Ids:
         """Equal for queries that differ in their answer at most."""

@@ -9,6 +9,7 @@ from torch import Tensor
 from ebbing_engine.arrays import Ids, stream
 from ebbing_engine.model import Model
 from ebbing_engine.settings import Settings
+from ebbing_engine.training.losses import FactLoss
 from ebbing_engine.training.terms import Term
 
 NO_FACTS: Ids = np.empty((0, 3), dtype=np.int64)
@@ -61,6 +62,10 @@ class Part:
 
     def begin(self, lesson: Lesson) -> None:
         """The table has its new rows, and may be changed."""
+
+    def loss(self, lesson: Lesson, usual: FactLoss) -> FactLoss:
+        """The loss on the facts themselves."""
+        return usual
 
     def terms(self, lesson: Lesson) -> list[Term]:
         """What to add to, or do with, each step's gradient."""

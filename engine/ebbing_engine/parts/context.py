@@ -75,7 +75,7 @@ def encode_contexts(
 
 
 def contrast(facts: Tensor, contexts: Tensor, temperature: float) -> Tensor:
-    """Eq. 9 as InfoNCE, for facts [n, 2 · dim] and their true and false contexts [2, n, 2 · dim]."""
+    """Eq. 9 as InfoNCE, for facts [n, 2 · dim] with true and false contexts [2, n, 2 · dim]."""
     true, false = functional.cosine_similarity(facts[None], contexts, dim=-1)
     return functional.softplus((false - true) / temperature)
 

@@ -1,24 +1,30 @@
-"""Importances that come from counting the earlier facts that touched each row."""
+"""Parts that count the earlier facts that touched each row."""
 
 from torch import Tensor
 
-from ebbing_engine.parts.base import Lesson
+from ebbing_engine.parts.base import Lesson, Part
 from ebbing_engine.parts.penalty import Penalty
 
 
-class Evidence(Penalty):
+class Counting(Part):
+    def earlier_touches(self, lesson: Lesson) -> Tensor:
+        """[rows, 1]"""
+        return self.per_row("touches", lesson)
+
+    def end(self, lesson: Lesson) -> None:
+        self.state["touches"] = self.earlier_touches(lesson) + lesson.touches()
+
+
+class Evidence(Counting, Penalty):
     """Over an epoch, a row is pulled back once for each earlier fact that touched it."""
 
     def importance(self, lesson: Lesson) -> Tensor:
-        return self.per_row("touches", lesson) * lesson.fact_weight / lesson.steps
-
-    def end(self, lesson: Lesson) -> None:
-        self.state["touches"] = self.per_row("touches", lesson) + lesson.touches()
+        return self.earlier_touches(lesson) * lesson.fact_weight / lesson.steps
 
 
-class OldShare(Evidence):
+class OldShare(Counting, Penalty):
     """LKGE's c², with c the share of a row's facts that are from earlier tasks."""
 
     def importance(self, lesson: Lesson) -> Tensor:
-        old = self.per_row("touches", lesson)
+        old = self.earlier_touches(lesson)
         return (old / (old + lesson.touches()).clamp_min(1)).square()

@@ -11,9 +11,14 @@ from ebbing_engine.errors import InputError
 from ebbing_engine.options import Options
 from ebbing_engine.parts.attention import AttentionSelector
 from ebbing_engine.parts.base import NO_FACTS, Lesson, Part
-from ebbing_engine.parts.selectors import BalancedSelector, RandomSelector, Selector
+from ebbing_engine.parts.selectors import (
+    BalancedSelector,
+    FrequentSelector,
+    RandomSelector,
+    Selector,
+)
 
-SelectorName = Literal["attention", "random", "balanced"]
+SelectorName = Literal["attention", "random", "balanced", "frequent"]
 Schedule = Literal["shuffle", "share", "wave"]
 
 
@@ -23,7 +28,7 @@ class MemoryOptions(Options):
     budget: float = Field(0.12, ge=0, le=10**9)
     """Up to 1: the share of each task's training facts to keep. Above 1: facts to keep in all."""
     selector: SelectorName = "random"
-    """Which facts to keep: the most attended, any, or equally many of each relation."""
+    """Keep the most attended facts, any, equally many of each relation, or those that recur."""
     distinct: bool = False
     """Keep a triple once, however often it recurs."""
     top_n: int = Field(10, ge=1, le=65_536)
@@ -91,7 +96,7 @@ class Memory(Part):
             {
                 "fact": order,
                 "score": verdict.score[order],
-                "count": np.nan if verdict.count is None else verdict.count[order],
+                "count": np.nan if verdict.votes is None else verdict.votes[order],
                 "kept": np.isin(order, eligible[: (tasks == lesson.task).sum()]),
             }
         ).astype({"count": "Int32"})
@@ -105,7 +110,12 @@ class Memory(Part):
         options = self.options
         if options.selector == "attention":
             return AttentionSelector(lesson, options.top_n, strict=options.strict)
-        return {"random": RandomSelector, "balanced": BalancedSelector}[options.selector](lesson)
+        kinds = {
+            "random": RandomSelector,
+            "balanced": BalancedSelector,
+            "frequent": FrequentSelector,
+        }
+        return kinds[options.selector](lesson)
 
 
 class Replay(Memory):

@@ -12,7 +12,7 @@ from ebbing_engine.parts.base import Lesson
 class Verdict(NamedTuple):
     order: Ids  # positions among the task's facts, best first
     score: Floats  # of each fact, in the task's order
-    count: Ids | None = None  # epochs in which each was chosen, if the selector votes
+    votes: Ids | None = None  # epochs in which each was chosen, if the selector votes
     fewest: int = 1  # keep this many even if a share of the task is fewer
     most: int | None = None  # and no more than this many
 
@@ -37,6 +37,18 @@ class RandomSelector(Selector):
     def verdict(self) -> Verdict:
         score = self.rng.random(len(self.lesson.facts))
         return Verdict(np.argsort(-score), score)
+
+
+class FrequentSelector(RandomSelector):
+    """The triples that recur most in the task, with ties broken at random."""
+
+    def verdict(self) -> Verdict:
+        order = super().verdict().order
+        _, triple, copies = np.unique(
+            self.lesson.facts, axis=0, return_inverse=True, return_counts=True
+        )
+        score = copies[triple].astype(np.float64)
+        return Verdict(order[np.argsort(-score[order], kind="stable")], score)
 
 
 class BalancedSelector(RandomSelector):

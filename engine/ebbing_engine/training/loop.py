@@ -35,6 +35,8 @@ class TaskLoop:
         for part in self.parts:
             part.begin(lesson)
         loss = fact_loss(model, settings, lesson.facts, lesson.rng("negatives"))
+        for part in self.parts:
+            loss = part.loss(lesson, loss)
         terms = [term for part in self.parts for term in part.terms(lesson)]
         stepper = Stepper(model, loss, terms, compiled=self.compiled)
         order = lesson.rng("order")

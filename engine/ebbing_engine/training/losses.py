@@ -88,7 +88,7 @@ class MarginLoss(FactLoss):
         negatives = self.settings.negatives
         scores = self.scorer.similarity.paired(queries, candidates[0].view(-1, *queries.shape))
         right, wrong = scores.split([1, negatives])
-        violations = (wrong - right).add_(self.settings.margin).relu_()  # [negatives, n]
+        violations: Tensor = (wrong - right).add_(self.settings.margin).relu_()  # [negatives, n]
         if extras:
             violations = violations * extras[0]
         return violations.sum() / negatives if negatives > 1 else violations.sum()
@@ -117,9 +117,15 @@ class SoftmaxLoss(FactLoss):
         return Draw([answer, wrong], [stands_for])
 
     def total(self, queries: Tensor, candidates: Tensors, extras: Tensors) -> Tensor:
-        right = self.scorer.similarity.paired(queries, candidates[0])
-        wrong = self.scorer.similarity.crossed(queries, candidates[1])  # [n, negatives]
+        right, wrong = self.logits(queries, candidates, extras)
         return torch.nn.functional.softplus(wrong.logsumexp(1) + extras[0] - right).sum()
+
+    def logits(
+        self, queries: Tensor, candidates: Tensors, extras: Tensors
+    ) -> tuple[Tensor, Tensor]:
+        """Of the answers [n], and of the negatives [n, negatives]."""
+        similarity = self.scorer.similarity
+        return similarity.paired(queries, candidates[0]), similarity.crossed(queries, candidates[1])
 
 
 def fact_loss(model: Model, settings: Settings, facts: Ids, rng: np.random.Generator) -> FactLoss:

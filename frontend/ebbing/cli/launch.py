@@ -74,16 +74,12 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Compare runs, grouped by everything but the seed."""
-    chosen, measure = (
-        (experiment or [], runs or []),
-        {"metric": metric, "protocol": protocol, "side": side},
-    )
+    query: dict[str, Any] = {"experiment": experiment or [], "runs": runs or []}
+    query |= {"metric": metric, "protocol": protocol, "side": side}
     if latex or csv:
-        sys.stdout.buffer.write(
-            client().comparison_file("tex" if latex else "csv", *chosen, **measure)
-        )
+        sys.stdout.buffer.write(client().comparison_file("tex" if latex else "csv", **query))
     else:
-        (print_json if as_json else _print_comparison)(client().compare(*chosen, **measure))
+        (print_json if as_json else _print_comparison)(client().compare(**query))
 
 
 @app.command()

@@ -97,9 +97,7 @@ def _print(run: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(run)
         return
-    say(
-        f"Run {run['id']}: {run['method']} on {run['benchmark']}, seed {run['seed']}. {status(run)[1]}"
-    )
+    say("Run {id}: {method} on {benchmark}, seed {seed}. ".format(**run) + status(run)[1])
     if run["tasks"]:
         matrix: dict[int, dict[str, Any]] = {}
         for cell in client().runs.metrics(run["id"]):

@@ -92,7 +92,7 @@ def swept_options(groups: Sequence[Json]) -> list[str]:
 
 
 def sweep(groups: Sequence[Json], metric: str, option: str) -> Figure:
-    """A curve over `option` for each combination of everything else; a level for those without it."""
+    """A curve over `option` for each choice of everything else; a level for groups without it."""
     figure, curves = Figure(), dict[str, list[Json]]()
     for group in groups:
         rest = [f"{key}={value}" for key, value in group["values"].items() if key != option]

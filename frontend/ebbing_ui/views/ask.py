@@ -42,7 +42,7 @@ def draw_answers(entity: Json, relation: Json) -> None:
     if len(tasks) > SIDE_BY_SIDE:
         starts = tasks[::SIDE_BY_SIDE]
         start = links.choice(
-            f"Tasks, {SIDE_BY_SIDE} of {len(tasks)} at a time, from", "from", starts, width=260
+            f"{SIDE_BY_SIDE} of {len(tasks)} tasks, from", "from", starts, width=260
         )
         tasks = tasks[start - first :][:SIDE_BY_SIDE]
     query = {given: entity["name"], "relation": relation["name"]}
@@ -70,8 +70,8 @@ def draw_movement(entity: Json) -> None:
         links.update(entity=clicked[0], find_entity=None)
         st.rerun()
     st.caption(
-        f"{shown} of {counted(movement['neighbours'], 'neighbour')}, those with most shared training "
-        "facts, on the two main axes of these points. Numbers are tasks. Click one to ask about it."
+        f"{shown} of {counted(movement['neighbours'], 'neighbour')}, those with most training "
+        "facts in common, on these points' two main axes. Numbers are tasks; click to ask."
     )
 
 

@@ -22,7 +22,8 @@ COUNTS = [
 def draw(benchmark: Json, key: str) -> None:
     tasks = benchmark["tasks"]
     seen = sum(task["seen"] * task["test"] for task in tasks) / sum(task["test"] for task in tasks)
-    line = f"{plain(benchmark['description'])} **{seen:.0%}** of its test facts repeat a training triple"
+    line = plain(benchmark["description"])
+    line += f" **{seen:.0%}** of its test facts repeat a training triple"
     if benchmark["lookup"]:
         line += (
             f", so a lookup table with no model scores **{benchmark['lookup'][-1]['mrr']:.2f}** MRR"

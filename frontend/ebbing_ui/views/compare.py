@@ -72,7 +72,7 @@ def draw_figures(all_groups: list[Json], title: str) -> None:
 def draw_results(chosen: dict[str, Any], usual: Json) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        measure = {
+        measure: Json = {
             "metric": links.switch(
                 "Metric", "metric", list(TITLES), format_func=TITLES.get, help=HELP["metric"]
             ),
@@ -114,12 +114,10 @@ def draw_results(chosen: dict[str, Any], usual: Json) -> None:
     st.markdown(scoreboard.headline(table["groups"], metric))
     if (clicked := scoreboard.scoreboard(table, metric, "scoreboard")) and "runs" in clicked:
         links.go("run", run=clicked["runs"][0])
-    left_out = f" Left out: {counted(comparison['left_out'], 'unfinished or repeated run')}."
-    st.caption(
-        plain(
-            f"{name}. Click a row or a point to open its run.{left_out * bool(comparison['left_out'])}"
-        )
-    )
+    caption = f"{plain(name)}. Click a row or a point to open its run."
+    if comparison["left_out"]:
+        caption += f" Left out: {counted(comparison['left_out'], 'unfinished or repeated run')}."
+    st.caption(caption)
     draw_figures(table["groups"], TITLES[metric])
     if table["published"]:
         scoreboard.published(table["published"])
@@ -143,11 +141,8 @@ if len(experiments) == 1 and not runs:
     if live.unended(experiment["states"]):
         live.experiment_progress(experiment)
     if failed := api().runs.list(experiment=experiment["id"], state="failed", limit=1):
-        st.error(
-            plain(
-                f"{counted(failed.total, 'run')} failed. Run {failed[0]['id']}: {failed[0]['error']}"
-            )
-        )
+        latest = "Run {id}: {error}".format(**failed[0])
+        st.error(plain(f"{counted(failed.total, 'run')} failed. {latest}"))
     draw_results({"experiment": experiments}, experiment["measure"])
     draw_runs(experiment)
 elif experiments or runs:

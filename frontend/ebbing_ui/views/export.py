@@ -7,7 +7,7 @@ from ebbing_ui.widgets.run_frame import open_run
 from ebbing_ui.widgets.service import api
 
 ABOUT = {
-    "embeddings.npz": "The vectors with their names, and the facts needed to recompute the metrics.",
+    "embeddings.npz": "The vectors with their names, and the facts to recompute the metrics.",
     "metrics.csv": "Each task after each later task, under every protocol and side.",
     "relations.csv": "The same for each relation, by the default protocol.",
     "ranks.csv": "Every test query by name, with its rank after every task.",

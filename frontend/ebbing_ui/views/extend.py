@@ -10,8 +10,8 @@ if run["state"] != "finished":
     st.stop()
 
 st.write(
-    f"Learn new facts as task {run['task_count'] + 1}, with the same method and settings. You get a "
-    "new run with updated vectors and what the update cost the old tasks. This one stays as it is."
+    f"Learn new facts as task {run['task_count'] + 1}, with the same method and settings. You get "
+    "a new run with updated vectors and what they cost the old tasks. This one stays as it is."
 )
 datasets = {dataset["name"]: dataset for dataset in api().datasets.list()}
 with st.container(width=520):
@@ -23,7 +23,7 @@ with st.container(width=520):
         0.0,
         0.5,
         0.2,
-        help="Half for validation, half for test. 0 trains on every fact. Official splits are kept.",
+        help="Half validation, half test. 0 trains on every fact. Official splits are kept.",
     )
     if dataset and st.button("Train the new task", type="primary", key="continue"):
         links.go("run", run=api().runs.continue_with(run["id"], dataset, hold_out=hold_out)["id"])

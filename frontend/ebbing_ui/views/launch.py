@@ -44,7 +44,8 @@ def own_experiment(clone: Json) -> None:
         "Methods", list(methods), selection_mode="multi", default=usual, key="methods"
     )
 
-    changes, given = {}, clone.get("changes", {})
+    changes: Json = {}
+    given = clone.get("changes", {})
     action = st.container(horizontal=True, vertical_alignment="center")
     st.caption(
         "Empty fields below keep the preset's value. Give several, as in 1, 10, 100, to sweep."

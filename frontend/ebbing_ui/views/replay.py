@@ -31,9 +31,7 @@ def chart(title: str, figure: Figure, key: str, help: str) -> None:
 def other_runs() -> dict[int | str, str]:
     finished = api().runs.list(benchmark=run["benchmark"], state="finished", limit=100)
     return {"": "No other run"} | {
-        other[
-            "id"
-        ]: f"Run {other['id']}: {other['method']}, {other['options']['selector']}, seed {other['seed']}"
+        other["id"]: "Run {id}: {method}, {options[selector]}, seed {seed}".format(**other)
         for other in finished
         if other["options"].get("budget") and other["id"] != number
     }
@@ -74,9 +72,7 @@ def draw_outcomes(selection: Json) -> None:
     ]
     if task == len(run["tasks"]) or not rows:
         st.caption(
-            "Too soon to say: no later task has been learned."
-            if rows
-            else "It has no test facts in this task."
+            "No later task has been learned yet." if rows else "It has no test facts in this task."
         )
         return
     columns = {
@@ -87,9 +83,7 @@ def draw_outcomes(selection: Json) -> None:
         "loss": show.decimal("Lost"),
     }
     show.table(rows, columns)
-    st.caption(
-        "The two groups also differ in how common their entities are, so this is no proof of cause."
-    )
+    st.caption("The groups also differ in how common their entities are, so this proves no cause.")
 
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -118,7 +112,7 @@ line = (
 )
 if overlap := selection["overlap"]:
     line += (
-        f" Run {versus} kept {overlap['other_kept']:,}, and **{overlap['shared']:,}** are the same; "
+        f" Run {versus} kept {overlap['other_kept']:,}, and **{overlap['shared']:,}** are shared; "
         f"chance would give {overlap['by_chance']:,.0f}."
     )
 st.markdown(line)

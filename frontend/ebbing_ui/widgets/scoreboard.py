@@ -14,7 +14,8 @@ from ebbing_ui.widgets.text import plain, with_spread
 def headline(groups: list[Json], metric: str) -> str:
     rivals = [group for group in groups if group["method"] != "joint"] or groups
     best = rivals[0]
-    line = f"**{plain(best['label'])}** ends {'best, ' * (len(rivals) > 1)}at {best['final']['mean']:.3f} {TITLES[metric]}"
+    ends = "ends best, at" if len(rivals) > 1 else "ends at"
+    line = f"**{plain(best['label'])}** {ends} {best['final']['mean']:.3f} {TITLES[metric]}"
     if len(rivals) > 1 and (test := rivals[1]["versus_best"]) and test["p_value"] is not None:
         line += f"; its lead over {plain(rivals[1]['label'])} is {plain(verdict(test))}"
     forgetful = [group for group in rivals if group["forgetting"]]

@@ -12,7 +12,7 @@ from ebbing_ui.widgets.service import api
 from ebbing_ui.widgets.text import plain
 
 ROLES = ["head", "relation", "tail", "time", "split"]
-READING = {
+READING: dict[str, tuple[str, dict[Any, str]]] = {
     "header": ("First row", {True: "Names the columns", False: "Is a fact"}),
     "day_first": ("03/04/2021 is", {True: "3 April", False: "March 4"}),
     "delimiter": (
@@ -27,7 +27,8 @@ def upload_form() -> str | None:
     """Returns the dataset's name once it is stored."""
     left, right = st.columns([2, 1])
     uploads = left.file_uploader(
-        "Facts: TSV, CSV, xlsx, Parquet or N-Triples; one file, train/valid/test, or an archive of snapshots",
+        "Facts as TSV, CSV, xlsx, Parquet or N-Triples: one file, train/valid/test files, "
+        "or an archive of numbered snapshot folders",
         accept_multiple_files=True,
         key="files",
     )
@@ -85,7 +86,8 @@ def _draw_preview(preview: Json) -> None:
 
 
 def _draw_choices(preview: Json) -> None:
-    found = next(iter(preview["report"]["files"]), {"columns": {}})["columns"]
+    files = preview["report"]["files"]
+    found = files[0]["columns"] if files else {}
     numbers = [str(n + 1) for n in range(len(next(iter(preview["cells"]), [])))]
     looks: dict[str, Any] = {"index": None}
     with st.container(horizontal=True):
@@ -102,8 +104,8 @@ def _draw_choices(preview: Json) -> None:
         for key, (label, choices) in READING.items():
             st.selectbox(
                 label,
-                list[Any](choices),
-                format_func=choices.get,
+                list(choices),
+                format_func=choices.__getitem__,
                 placeholder="As found",
                 key=f"import-{key}",
                 **looks,

@@ -51,8 +51,8 @@ class Importer:
         dataset = self._distinct(Dataset.encode(self._checked(table)))
         for file in [*name_files, *unpacker.unpack([names] if names else [])]:
             self._read_labels(file, dataset)
-        labels = pd.Series(self._labels, dtype="str").str.replace("\0", "").str.strip()
-        labels = labels[labels != ""].str[: limits.NAME_LENGTH] if self._labels else None
+        texts = pd.Series(self._labels, dtype="str").str.replace("\0", "").str.strip()
+        labels = texts[texts != ""].str[: limits.NAME_LENGTH] if self._labels else None
         entities, relations = (
             Names.of(n.keys, labels) for n in (dataset.entities, dataset.relations)
         )
@@ -74,6 +74,8 @@ class Importer:
         self._labels |= grid.labels
         entry = FileReport(str(file), grid.format, placed.split, placed.snapshot)
         report.files.append(entry)
+        if grid.format.endswith("1252") and not self.options.encoding:
+            report.notes.append(f"{file} is not UTF-8, and was read as Western European text.")
         is_blank = (grid.cells == "").all(axis=1)
         grid.cells = grid.cells[~is_blank]
         report.rows += len(is_blank)

@@ -33,7 +33,7 @@ def _dates(values: "pd.Series[str]", day_first: bool | None) -> pd.Series:
     rest = values[dates.isna()]
     year_last = rest.str.extract(YEAR_LAST).dropna(subset="year")
     if day_first is None:
-        day_first = _day_comes_first(year_last, rest)
+        day_first = _day_comes_first(year_last, rest[year_last.index])
     year_last = year_last.rename(
         columns={"a": "day", "b": "month"} if day_first else {"a": "month", "b": "day"}
     )
@@ -52,12 +52,12 @@ def _dates(values: "pd.Series[str]", day_first: bool | None) -> pd.Series:
 def _day_comes_first(parts: pd.DataFrame, values: "pd.Series[str]") -> bool:
     a, b = parts["a"].astype(int), parts["b"].astype(int)
     if (a > 12).any() and (b > 12).any():
-        one, other = values.loc[(a > 12).idxmax()], values.loc[(b > 12).idxmax()]
+        one, other = values[a > 12].iloc[0], values[b > 12].iloc[0]
         message = f"The dates mix two orders: {one!r} has the day first and {other!r} the month."
         raise InputError(message, "day_first")
     if (a <= 12).all() and (b <= 12).all() and (a != b).any():
         raise InputError(
-            f"Day and month cannot be told apart in dates such as {values.loc[(a != b).idxmax()]!r}. "
+            f"Day and month cannot be told apart in dates such as {values[a != b].iloc[0]!r}. "
             "Say which comes first with day_first (--day-first or --month-first).",
             "day_first",
         )
