@@ -74,11 +74,11 @@ def training(benchmark):
 
 
 def queries_a_second(benchmark, settings):
-    """Includes building the filter, as PyKEEN's figure does."""
+    """Includes building the filter, as PyKEEN's figure does. Only transe-l1 compiles anything."""
     model = Model(settings, "cpu")
     model.grow(len(benchmark.entities), len(benchmark.relations), stream(0, "benchmark"))
     started = perf_counter()
-    ranks = Evaluator(benchmark, settings).ranks(model.embedding(), 1, [1])
+    ranks = Evaluator(benchmark, settings, compiled=True).ranks(model.embedding(), 1, [1])
     return len(ranks) / (perf_counter() - started)
 
 
@@ -87,10 +87,10 @@ def ranking(benchmark):
     for scorer, dim in RANKING:
         settings = recipe("finetune", changes={"scorer": scorer, "dim": dim}).settings
         peer = PyKeen(benchmark, settings)
-        choices = [(threads, size) for threads in THREADS for size in (1, 4, 32, 256)]
-        threads, size = max(choices, key=lambda c: on_threads(c[0], peer.rank, 256, c[1]))
+        choices = [(threads, size) for threads in THREADS for size in (1, 4, 32)]
+        threads, size = max(choices, key=lambda c: on_threads(c[0], peer.rank, 96, c[1]))
         rounds = [
-            [on_threads(threads, peer.rank, 1024, size)]
+            [on_threads(threads, peer.rank, 384, size)]
             + [on_threads(n, queries_a_second, benchmark, settings) for n in THREADS]
             for _ in range(ROUNDS)
         ]

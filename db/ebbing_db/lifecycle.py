@@ -29,11 +29,13 @@ class Claim(NamedTuple):
         return and_(Run.id == self.run_id, Run.attempt == self.attempt, Run.state == "running")
 
 
-def claim(session: Session, run_id: int, worker: str, lease: float) -> Claim | None:
+def claim(
+    session: Session, run_id: int, worker: str, lease: float, *, has_gpu: bool = False
+) -> Claim | None:
     """Take a queued run. A job that is delivered twice finds nothing to take."""
     attempt = session.scalar(
         update(Run)
-        .where(Run.id == run_id, Run.state == "queued")
+        .where(Run.id == run_id, Run.state == "queued", Run.needs_gpu.in_({False, has_gpu}))
         .values(
             state="running",
             attempt=Run.attempt + 1,

@@ -8,7 +8,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL, make_url
 
-URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^\s]+@")
+URL_SECRET = re.compile(r"(?<=://)\S+(?=@)|(?<=password=)[^&\s]+")
 
 
 class ServiceSettings(BaseSettings):
@@ -49,8 +49,8 @@ class ServiceSettings(BaseSettings):
         return self.lease_seconds / 5
 
     def redact(self, text: str) -> str:
-        """`text` without the token or any URL's password, fit for a log or an error."""
-        text = URL_PASSWORD.sub(r"\1***@", text)
+        """`text` without the token or any URL's credentials, fit for a log or an error."""
+        text = URL_SECRET.sub("***", text)
         return text.replace(self.token.get_secret_value(), "***") if self.token else text
 
 

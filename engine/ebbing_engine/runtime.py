@@ -12,10 +12,12 @@ import torch
 from ebbing_engine.data.benchmark import Benchmark
 from ebbing_engine.errors import InputError
 from ebbing_engine.recipes import Recipe
+from ebbing_engine.scorers import SCORERS
+from ebbing_engine.scorers.similarity import Manhattan
 
 COMPILER = "clang++" if sys.platform == "darwin" else "g++"
 COMPILE_ABOVE_SECONDS = 15  # compiling about halves the time, and costs seconds even when cached
-SECONDS_PER_STEP, SECONDS_PER_NUMBER = 150e-6, 3e-9
+SECONDS_PER_STEP, SECONDS_PER_NUMBER, SECONDS_PER_DIFFERENCE = 150e-6, 3e-9, 0.3e-9
 
 
 @dataclass(frozen=True)
@@ -67,4 +69,8 @@ def _eager_seconds(benchmark: Benchmark, recipe: Recipe, first_task: int) -> flo
         size // settings.batch_size for size in recipe.task_sizes(benchmark)[first_task - 1 :]
     )
     numbers = settings.batch_size * (3 + settings.negatives) * settings.dim
-    return steps * (SECONDS_PER_STEP + SECONDS_PER_NUMBER * numbers)
+    seconds = steps * (SECONDS_PER_STEP + SECONDS_PER_NUMBER * numbers)
+    if isinstance(SCORERS[settings.scorer].similarity, Manhattan):  # ranks without a product
+        ranked = int((benchmark.facts["split"] == settings.evaluate_on).sum())
+        seconds += 2 * ranked * len(benchmark.entities) * settings.dim * SECONDS_PER_DIFFERENCE
+    return seconds

@@ -1,8 +1,10 @@
 """HTTP to the service: its address, its errors and its paging."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 from pydantic import SecretStr
@@ -65,6 +67,17 @@ class Connection:
         with self.stream(method, path, params, **body) as response:
             answer: Json = response.json() if response.read() else {}
         return answer
+
+    def post(self, path: str, body: Json | None = None, idempotency_key: str | None = None) -> Json:
+        """`body` may hold NumPy's numbers and arrays, and ranges."""
+        content = json.dumps(
+            body, default=lambda x: x.tolist() if hasattr(x, "tolist") else list(x)
+        )
+        headers = {
+            "Content-Type": "application/json",
+            "Idempotency-Key": quote(idempotency_key or ""),
+        }
+        return self.request("POST", path, content=content, headers=headers)
 
     def get(self, path: str, **params: Any) -> Json:
         return self.request("GET", path, params)

@@ -59,7 +59,7 @@ class Datasets:
         self.connection.request("DELETE", f"/datasets/{_segment(name)}")
 
     def _upload(self, path: str, sources: Any, names: "Source | None", options: Json) -> Json:
-        is_one = not isinstance(sources, list | tuple) or isinstance(sources[-1], bytes)
+        is_one = not isinstance(sources, list | tuple) or any(isinstance(s, bytes) for s in sources)
         fields = {key: value for key, value in options.items() if value is not None}
         with ExitStack() as stack:
             files = [
@@ -83,7 +83,7 @@ class Benchmarks:
         return self.connection.items("/catalogue")
 
     def start_install(self, name: str) -> Json:
-        return self.connection.request("POST", f"/catalogue/{_segment(name)}/install")
+        return self.connection.post(f"/catalogue/{_segment(name)}/install")
 
     def install(self, name: str, watch: Watcher | None = None) -> Json:
         """Install a catalogue benchmark, unless it is there, and return it."""
@@ -105,7 +105,7 @@ class Benchmarks:
         """Cut a dataset into tasks; docs/benchmarks.md lists the further options."""
         request = {"name": name, "dataset": dataset, "partition": partition, "tasks": tasks, **cut}
         given = {key: value for key, value in request.items() if value is not None}
-        return self.connection.request("POST", "/benchmarks", json=given)
+        return self.connection.post("/benchmarks", given)
 
     def list(self) -> Items:
         return self.connection.items("/benchmarks")
@@ -142,5 +142,8 @@ def _open(source: Source, stack: ExitStack) -> Iterator[tuple[str, bytes | IO[by
                 archive.write(file, file.relative_to(path))
         yield f"{path.resolve().name}.zip", buffer.getvalue()
     else:
-        # As text, because Parquet cannot hold a column of mixed types.
-        yield "table.parquet", source.astype("string").rename(columns=str).to_parquet(index=False)
+        table = source.reset_index() if any(source.index.names) else source
+        # As text, because Parquet cannot hold a column of mixed types; 2.0 as 2, because pandas
+        # turns whole numbers into floats unasked.
+        texts = table.convert_dtypes().astype("string").rename(columns=str)
+        yield "table.parquet", texts.to_parquet(index=False)

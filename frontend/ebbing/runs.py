@@ -34,24 +34,25 @@ class Experiments:
             "benchmark": benchmark,
             "methods": [methods] if isinstance(methods, str) else [*methods],
             "preset": preset,
-            "seeds": [int(seed) for seed in seeds],
+            "seeds": seeds,
             "set": dict(set or {}),
             "name": name,
         }
-        headers = {"Idempotency-Key": idempotency_key} if idempotency_key else {}
-        return self.connection.request("POST", "/experiments", json=request, headers=headers)
+        return self.connection.post("/experiments", request, idempotency_key)
 
     def plan(self, **request: Any) -> int:
         """How many runs `launch` would start, given the same arguments by name."""
-        return int(self.connection.request("POST", "/experiments/plan", json=request)["runs"])
+        return int(self.connection.post("/experiments/plan", request)["runs"])
 
     def papers(self) -> Items:
         return self.connection.items("/reproductions")
 
-    def reproduce(self, name: str, seeds: Sequence[int] | None = None) -> Json:
+    def reproduce(
+        self, name: str, seeds: Sequence[int] | None = None, idempotency_key: str | None = None
+    ) -> Json:
         """Launch a paper's table."""
-        request = {"name": name, "seeds": None if seeds is None else [*seeds]}
-        return self.connection.request("POST", "/reproductions", json=request)
+        request = {"name": name, "seeds": seeds}
+        return self.connection.post("/reproductions", request, idempotency_key)
 
     def list(self, **paging: Any) -> Items:
         return self.connection.items("/experiments", **paging)
@@ -68,7 +69,7 @@ class Experiments:
         return poll(lambda: self.get(experiment), is_done, watch, timeout)
 
     def cancel(self, experiment: int) -> Json:
-        return self.connection.request("POST", f"/experiments/{experiment}/cancel")
+        return self.connection.post(f"/experiments/{experiment}/cancel")
 
     def delete(self, experiment: int) -> None:
         self.connection.request("DELETE", f"/experiments/{experiment}")
@@ -85,17 +86,22 @@ class Runs:
         return poll(lambda: self.get(run), lambda latest: not is_active(latest), watch, timeout)
 
     def cancel(self, run: int) -> Json:
-        return self.connection.request("POST", f"/runs/{run}/cancel")
+        return self.connection.post(f"/runs/{run}/cancel")
 
     def resume(self, run: int) -> Json:
-        return self.connection.request("POST", f"/runs/{run}/resume")
+        return self.connection.post(f"/runs/{run}/resume")
 
     def continue_with(
-        self, run: int, dataset: str, name: str | None = None, hold_out: float = 0.2
+        self,
+        run: int,
+        dataset: str,
+        name: str | None = None,
+        hold_out: float = 0.2,
+        idempotency_key: str | None = None,
     ) -> Json:
         """Queue a new run that learns `dataset` as one more task after this one's last."""
         request = {"dataset": dataset, "name": name, "hold_out": hold_out}
-        return self.connection.request("POST", f"/runs/{run}/continue", json=request)
+        return self.connection.post(f"/runs/{run}/continue", request, idempotency_key)
 
     def delete(self, run: int) -> None:
         self.connection.request("DELETE", f"/runs/{run}")

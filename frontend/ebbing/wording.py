@@ -45,7 +45,8 @@ def seeds_of(text: str) -> list[int]:
     """From "0,1,2" or "0-4"."""
     seeds: list[int] = []
     for part in re.split(r"[,\s]+", text.strip("[], ")):
-        if not (match := re.fullmatch(r"([0-9]{1,10})(?:-([0-9]{1,3}))?", part)):
+        match = re.fullmatch(r"([0-9]{1,10})(?:-([0-9]{1,3}))?", part)
+        if not match or int(match[2] or match[1]) < int(match[1]):
             raise ValueError(f"Seeds are whole numbers, as in 0,1,2 or 0-4; {part!r} is not.")
         seeds += range(int(match[1]), int(match[2] or match[1]) + 1)
     return seeds

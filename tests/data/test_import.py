@@ -92,6 +92,7 @@ FORMS = {
     "empty columns": text([["", *fact, "", ""] for fact in FACTS]),
     "title and blanks": text([["My graph, v2"], [], HEADER, FACTS[0], [""] * 4, *FACTS[1:]], ";"),
     "sep line": "sep=;\n" + text(FACTS, ";"),
+    "one unusual header": text([["subject", "verb", "object", "on"], *FACTS]),
     "other order": text([f[::-1] for f in [["Source", "Edge Type", "Target", "DATE"], *FACTS]]),
     "extra column": text([[*HEADER, "note"], *([*fact, "a\nb"] for fact in FACTS)], "\t"),
     "joined files": "\ufeff" + text([HEADER, FACTS[0]]) + "\ufeff" + text([HEADER, *FACTS[1:]]),
@@ -135,6 +136,9 @@ def test_years_and_steps_are_whole_numbers_and_clock_times_are_kept():
 @pytest.mark.parametrize(
     ("content", "message", "remedy", "first"),
     [
+        ("a,is,b,43831", "day numbers", {"serial_dates": True}, ["a", "is", "b", "2020-01-01"]),
+        ("a,is,b,43831", "day numbers", {"serial_dates": False}, ["a", "is", "b", 43831]),
+        (",a,born,2020-01-01", "may be missing", {"header": False}, ["a", "born", "2020-01-01"]),
         ("a,is,b,01/02/2020", "Day and month", {"day_first": True}, ["a", "is", "b", "2020-02-01"]),
         (
             "a,is,b\nb,is\nc,is,a",
@@ -173,7 +177,7 @@ def test_years_and_steps_are_whole_numbers_and_clock_times_are_kept():
             ["a", "is", "b"],
         ),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_doubt_gets_a_message_and_an_option_settles_it(content, message, remedy, first):
     with pytest.raises(InputError, match=re.escape(message)):
@@ -258,3 +262,58 @@ def test_limits_are_enforced(limit, content, monkeypatch):
     monkeypatch.setattr(limits, limit, 5)
     with pytest.raises(InputError, match="limit"):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "field"),
+    [
+        ("s,p,o,t\na,is,b,2001", "tail"),
+        ("Source,Target,Type,Label\na,b,Directed,is", "relation"),
+        ("subject_id,subject_label,predicate,object\n1,a,is,b", "head"),
+        ("head,relation,tail,year,month\na,is,b,2001,3", "time"),
+        ("a,is,b\nhead,antonym,tail\nb,is,c", "header"),
+        ("e1,r,e2\ne2,r,e3", "header"),
+        ("drug,acts,gene\n" + text([(f"d{n}", "binds", f"g{n}") for n in range(30)]), "header"),
+        ("a,b,is\nb,c,is\nc,a,has", "relation"),
+        ("a;x;y,is,b\nc;x;y,is,d", "delimiter"),
+        ("a,is,b,25/03/65", "files"),
+        ("a,is,b,21-03-04", "files"),
+    ],
+    ids=range(11),
+)
+def test_what_could_be_misread_is_asked_about(content, field):
+    with pytest.raises(InputError) as caught:
+        read(content)
+    assert caught.value.field == field
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "head_entity,relation,tail_entity,source\na,is,b,wiki",
+        "head_type,head_id,relation_name,tail_type,tail_id,type\nx,a,is,y,b,z",
+        "# made by me, today, by hand\na,is,b",
+    ],
+)
+def test_the_surest_header_wins_and_comments_are_no_facts(content):
+    assert facts_of(content) == [["a", "is", "b"]]
+
+
+def test_numbered_entities_and_relations_are_named_apart():
+    files = (
+        ("f", "0\t1\t2\n2\t0\t1"),
+        ("entity2text", "0\tAnn\n1\tBo"),
+        ("relation2text", "1\tknows"),
+    )
+    assert facts_of(*files) == [["Ann", "knows", "2"], ["2", "0", "Bo"]]
+
+
+def test_a_names_file_with_more_columns_needs_a_header():
+    assert facts_of("Q1,r,Q2", names=("n", b"id,type,name\nQ1,city,Rome"))[0][0] == "Rome"
+    with pytest.raises(InputError, match="needs two columns"):
+        read("Q1,r,Q2", names=("n", b"Q1,Washington, D.C.\nQ2,Rome"))
+
+
+def test_a_shared_folder_is_no_split_and_ascii_gets_no_note():
+    dataset, report = read(("dev/jan.csv", "a,is,b"), ("dev/feb.csv", "b,is,c"))
+    assert ("split" in dataset.facts, report.notes) == (False, [])

@@ -124,3 +124,22 @@ def test_an_added_task_keeps_ids_and_leaves_out_known_facts(umls):
     assert listed(longer) == [*listed(umls), ("aaa", "a new relation", "alga", None)]
     with pytest.raises(InputError, match="every one of these facts already"):
         extend(umls, dataset_of([known]))
+
+
+def test_an_added_task_trains_on_every_new_name(umls):
+    longer = extend(
+        umls,
+        dataset_of([(f"new{n // 2}", "isa", ["alga", "plant"][n % 2]) for n in range(60)]),
+        0.8,
+    )
+    new = longer.facts[longer.facts.task == 5]
+    assert new[new.split == "train"]["head"].nunique() == 30
+    assert (new.split == "test").any()
+
+
+def test_an_added_task_never_costs_the_old_ones_their_times():
+    years = cut(random_dataset(), Cut(partition="time", tasks=2))
+    longer = Benchmark.from_files(extend(years, dataset_of([("a", "r", "b")])).to_files().get)
+    assert listed(longer) == [*listed(years), ("a", "r", "b", None)]
+    with pytest.raises(InputError, match="kind of time"):
+        extend(years, dataset_of([("a", "r", "b", np.datetime64("2020-01-01"))]))

@@ -1,6 +1,7 @@
 import json
 from contextlib import nullcontext
 
+import numpy as np
 import pandas as pd
 import pytest
 import schemathesis
@@ -87,6 +88,20 @@ def test_a_dataframe_goes_in_and_comes_out_and_is_cut(shared):
             client.benchmarks.create(name, "my graph", "random")
 
 
+def test_the_client_takes_what_numpy_and_pandas_give(shared):
+    frame = pd.DataFrame(
+        {"head": [1, 2], "relation": "r", "tail": [2.0, 3.0], "year": [1999, 2000]}
+    )
+    first = shared.client.datasets.preview(frame.set_index("year"))["facts"][0]
+    assert first == {"head": "1", "relation": "r", "tail": "2", "time": 1999}
+    assert len(shared.launch(seeds=range(2), dim=np.array([8, 16]), epochs=np.int64(1))) == 4
+
+
+def test_a_papers_table_needs_its_benchmarks(shared):
+    with pytest.raises(EbbingError, match="install icews-class-il"):
+        shared.client.experiments.reproduce("ber-table4a")
+
+
 def test_a_refused_import_stores_nothing(shared):
     before = shared.files("datasets")
     bad = "../../x.tsv", b"a\tr\tb\nb\tr\n"
@@ -148,7 +163,7 @@ def test_a_token_guards_everything_but_health(make_service):
 
 def test_secrets_are_taken_out_of_text(make_service):
     redact = make_service(token="sesame").context.settings.redact
-    assert redact("redis://:p@ss@host/0 and sesame") == "redis://:***@host/0 and ***"
+    assert redact("redis://:p@ss@host/0?password=x sesame") == "redis://***@host/0?password=*** ***"
 
 
 @pytest.mark.parametrize("chunked", [False, True])

@@ -202,7 +202,11 @@ def test_a_run_is_continued_and_the_original_stays_as_it_was(shared, method, hol
     client.datasets.add(
         pd.DataFrame([(f"aa{n}", r, "plant") for n in range(10) for r in ("isa", "eats")]), name
     )
-    (child,) = shared.work(client.runs.continue_with(parent["id"], name, hold_out=hold_out)["id"])
+    ids = {
+        client.runs.continue_with(parent["id"], name, None, hold_out, f"é{name}")["id"]
+        for _ in "ab"
+    }
+    (child,) = shared.work(*ids)
 
     assert (child["state"], child["continues"]) == ("finished", parent["id"])
     assert child["tasks"][:4] == parent["tasks"]

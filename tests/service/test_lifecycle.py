@@ -55,6 +55,10 @@ def test_of_many_claims_one_wins(service):
         assert [claim for claim in pool.map(service.claim, [run] * 8) if claim] == [(run, 1)]
 
 
+def test_a_worker_without_a_gpu_cannot_claim_a_run_that_needs_one(service):
+    assert service.claim(*service.launch(device="cuda")) is None
+
+
 def test_a_stale_attempt_writes_nothing(service, monkeypatch):
     """It loses its run between writing a task's files and committing the task's rows."""
     (run,) = service.launch()

@@ -37,8 +37,10 @@ class Supervisor:
         """Do one job. If the database cannot be told how it went, the lease runs out instead."""
         if self.stopping.is_set():
             return
-        lease = self.settings.lease_seconds
-        self._held = self._try(lambda session: lifecycle.claim(session, run_id, self.name, lease))
+        lease, has_gpu = self.settings.lease_seconds, bool(self.machine["gpu"])
+        self._held = self._try(
+            lambda session: lifecycle.claim(session, run_id, self.name, lease, has_gpu=has_gpu)
+        )
         if self._held is None:
             return
         if not self._trainer.is_alive:

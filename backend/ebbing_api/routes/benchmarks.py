@@ -58,7 +58,7 @@ def search_names(
     kind: Literal["entity", "relation"] = "entity",
     search: Text = "",
 ) -> Page[NameOut]:
-    """The entities or relations whose name contains `search`, shortest first."""
+    """The entities or relations whose name contains `search`, most used first."""
     vocabulary = Vocabulary(context.benchmark(find.benchmark(context, name)), kind)
     ids = vocabulary.search(search)
     return Page[NameOut].of(vocabulary.describe(ids[window.slice]), len(ids), window)

@@ -1,10 +1,10 @@
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from ebbing_api.context import Ctx
 from ebbing_api.downloads import DOWNLOAD, download
-from ebbing_api.schemas.common import Id, Page, Paging, Text
+from ebbing_api.schemas.common import Id, IdempotencyKey, Page, Paging
 from ebbing_api.schemas.comparison import Comparison, ComparisonQuery
 from ebbing_api.schemas.runs import (
     ExperimentBrief,
@@ -23,10 +23,10 @@ router = APIRouter(tags=["experiments"])
 def launch_experiment(
     context: Ctx,
     request: Launch,
-    idempotency_key: Annotated[Text | None, Header(max_length=200)] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> ExperimentOut:
-    """Queue methods x values x seeds. A request repeated with its key starts nothing twice."""
-    return experiments.launch(context, request, idempotency_key or None)
+    """Queue methods x values x seeds."""
+    return experiments.launch(context, request, idempotency_key)
 
 
 @router.post("/experiments/plan")
@@ -62,9 +62,11 @@ def list_paper_tables(window: Paging) -> Page[PaperTableOut]:
 
 
 @router.post("/reproductions", status_code=202)
-def reproduce(context: Ctx, request: Reproduction) -> ExperimentOut:
+def reproduce(
+    context: Ctx, request: Reproduction, idempotency_key: IdempotencyKey = None
+) -> ExperimentOut:
     """Launch a paper's table. Its benchmarks must be installed."""
-    return reproductions.launch(context, request)
+    return reproductions.launch(context, request, idempotency_key)
 
 
 @router.get("/comparison")

@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
 from ebbing_api.context import Ctx
-from ebbing_api.schemas.common import Id, Page, Paging, Text
+from ebbing_api.schemas.common import Id, IdempotencyKey, Page, Paging, Text
 from ebbing_api.schemas.runs import Continuation, EpochOut, RunOut, TaskMetricOut
 from ebbing_api.services import continuation, find, runs
 from ebbing_db import queries, results
@@ -45,9 +45,11 @@ def resume_run(context: Ctx, run_id: Id) -> RunOut:
 
 
 @router.post("/{run_id}/continue", status_code=202)
-def continue_run(context: Ctx, run_id: Id, request: Continuation) -> RunOut:
+def continue_run(
+    context: Ctx, run_id: Id, request: Continuation, idempotency_key: IdempotencyKey = None
+) -> RunOut:
     """Start a new run that trains one more task after this one's last."""
-    return continuation.continue_run(context, run_id, request)
+    return continuation.continue_run(context, run_id, request, idempotency_key)
 
 
 @router.delete("/{run_id}", status_code=204)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 import pandas as pd
-from fastapi import Depends, Query
+from fastapi import Depends, Header, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from ebbing_db.database import Window
@@ -75,4 +75,8 @@ async def _window(
     return Window(offset, limit)
 
 
+IdempotencyKey = Annotated[
+    Text | None,
+    Header(max_length=600, description="A request repeated with its key starts nothing twice."),
+]
 Paging = Annotated[Window, Depends(_window)]

@@ -4,19 +4,26 @@ The new run starts with copies of the old one's results, and then resumes like a
 """
 
 from contextlib import ExitStack
+from functools import partial
 from itertools import count
 
 from ebbing_api.context import Context
 from ebbing_api.errors import ApiError
 from ebbing_api.schemas.runs import Continuation, RunOut
-from ebbing_api.services import experiments, find, graphs, runs
+from ebbing_api.services import experiments, find, graphs
 from ebbing_db import folders, queries, results
 from ebbing_db.tables import BenchmarkRow, Experiment, Run, RunTask
 from ebbing_engine import Recipe
 from ebbing_engine.data.extension import extend
 
 
-def continue_run(context: Context, run_id: int, request: Continuation) -> RunOut:
+def continue_run(context: Context, run_id: int, request: Continuation, key: str | None) -> RunOut:
+    experiment = Experiment(name=f"Run {run_id} continued with {request.dataset}")
+    store = partial(_store, context, run_id, request)
+    return experiments.once(context, experiment, key, (run_id, request), store).runs[0]
+
+
+def _store(context: Context, run_id: int, request: Continuation, experiment: Experiment) -> None:
     parent, dataset = find.run(context, run_id), find.dataset(context, request.dataset)
     if parent.state != "finished":
         raise ApiError(409, f"Run {run_id} is {parent.state}; only a finished run can go on.")
@@ -33,7 +40,9 @@ def continue_run(context: Context, run_id: int, request: Continuation) -> RunOut
     )
     repeated = dataset.facts - row.tasks[-1]["facts"]
     row.description = f"{parent.benchmark.name}, then {dataset.name} as task {benchmark.tasks}"
-    row.description += f", less {repeated:,} facts that it had already." if repeated else "."
+    row.description += (
+        f", less {repeated:,} facts that it had already in some split." if repeated else "."
+    )
     recipe = Recipe.stored(parent.method, parent.options, parent.settings, parent.seed)
     experiments.refuse_impossible(context, row, [recipe])
 
@@ -56,17 +65,14 @@ def continue_run(context: Context, run_id: int, request: Continuation) -> RunOut
             session.flush()
             run = experiments.new_run(row, parent.preset, recipe)
             run.continues, run.tasks = parent.id, tasks
-            session.add(
-                Experiment(name=f"Run {parent.id} continued with {dataset.name}", runs=[run])
-            )
+            experiment.runs = [run]
+            session.add(experiment)
             session.flush()
             if not queries.lock_runs(session, [parent.id]):
                 raise ApiError(409, f"Run {run_id} was deleted meanwhile.")
             results.copy(session, parent.id, run.id)
             for folder in (row.folder, *(task.folder for task in tasks)):
                 folders.keep(session, folder)
-    context.reconciler.wake()
-    return runs.show(context, run.id)
 
 
 def _copy(task: RunTask, folder: str) -> RunTask:

@@ -1,6 +1,7 @@
 """Launching runs together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from hashlib import sha256
 
 import psutil
@@ -58,29 +59,49 @@ def refuse_impossible(context: Context, benchmark: BenchmarkRow, recipes: Sequen
 
 def launch(context: Context, request: Launch, key: str | None) -> ExperimentOut:
     name = request.name or f"{', '.join(dict.fromkeys(request.methods))} on {request.benchmark}"
-    digest = sha256(repr(request).encode()).hexdigest()
-    experiment = Experiment(name=name, idempotency_key=key, request_digest=digest)
-    return submit(context, experiment, plan(context, request))
+    return once(
+        context,
+        Experiment(name=name),
+        key,
+        request,
+        partial(submit, context, plan(context, request)),
+    )
 
 
-def submit(context: Context, experiment: Experiment, planned: list[Run]) -> ExperimentOut:
+def submit(context: Context, planned: list[Run], experiment: Experiment) -> None:
     """Store the runs as queued. The reconciler publishes their jobs."""
-    try:
-        with context.database.write() as session:
-            experiment.runs = planned
-            session.add(experiment)
-    except IntegrityError:
+    with context.database.write() as session:
+        experiment.runs = planned
+        session.add(experiment)
+
+
+def once(
+    context: Context,
+    experiment: Experiment,
+    key: str | None,
+    request: object,
+    store: Callable[[Experiment], None],
+) -> ExperimentOut:
+    """`store` the experiment, unless `request` has come with this idempotency key before."""
+
+    def earlier() -> Experiment | None:
         with context.database.read() as session:
-            key = experiment.idempotency_key
-            earlier = queries.experiment_with_key(session, key) if key else None
-        if earlier is None:
-            raise
-        if earlier.request_digest != experiment.request_digest:
-            message = "This idempotency key was used for a different request."
-            raise ApiError(409, message, "Idempotency-Key") from None
-        experiment = earlier
+            return queries.experiment_with_key(session, key) if key else None
+
+    digest = sha256(repr(request).encode()).hexdigest()
+    experiment.idempotency_key, experiment.request_digest = key or None, digest
+    if not (found := earlier()):
+        try:
+            store(experiment)
+            found = experiment
+        except IntegrityError:  # its twin may have come first
+            if not (found := earlier()):
+                raise
+    if found.request_digest != digest:
+        message = "This idempotency key was used for a different request."
+        raise ApiError(409, message, "Idempotency-Key")
     context.reconciler.wake()
-    return show(context, experiment.id)
+    return show(context, found.id)
 
 
 def show(context: Context, experiment_id: int, *, with_runs: bool = True) -> ExperimentOut:

@@ -1,5 +1,7 @@
 """Papers' tables as ordinary experiments."""
 
+from functools import partial
+
 from ebbing_api.context import Context
 from ebbing_api.schemas.runs import ExperimentOut, PaperTableOut, Reproduction
 from ebbing_api.services import experiments, find
@@ -21,7 +23,7 @@ def tables() -> list[PaperTableOut]:
     ]
 
 
-def launch(context: Context, request: Reproduction) -> ExperimentOut:
+def launch(context: Context, request: Reproduction, key: str | None) -> ExperimentOut:
     if request.name not in TABLES:
         raise unknown("table", request.name, TABLES, "name")
     table = TABLES[request.name]
@@ -35,4 +37,7 @@ def launch(context: Context, request: Reproduction) -> ExperimentOut:
         for seed in dict.fromkeys(request.seeds or range(table.seeds))
         for row in table.rows
     ]
-    return experiments.submit(context, Experiment(name=request.name, reproduces=request.name), runs)
+    experiment = Experiment(name=request.name, reproduces=request.name)
+    return experiments.once(
+        context, experiment, key, request, partial(experiments.submit, context, runs)
+    )

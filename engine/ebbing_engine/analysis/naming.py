@@ -3,6 +3,7 @@
 from difflib import get_close_matches
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from ebbing_engine.arrays import Ids
@@ -21,11 +22,14 @@ class Vocabulary:
             self.names, self.first_task = benchmark.entities, benchmark.entity_first_task
         else:
             self.names, self.first_task = benchmark.relations, benchmark.relation_first_task
+        self.uses = benchmark.uses[kind]
         self.size = int((self.first_task <= benchmark.tasks).sum())
 
     def search(self, text: str) -> Ids:
-        ids = self.names.search(text)
-        return ids[ids < self.size]
+        """The names that contain `text` in any case: an exact one first, then the most used."""
+        pool = self.names.readable[: self.size]
+        ids = np.flatnonzero(pool.str.contains(text.strip(), case=False, regex=False))
+        return ids[np.lexsort((-self.uses[ids], pool[ids] != text.strip()))]
 
     def describe(self, ids: Ids) -> pd.DataFrame:
         return pd.DataFrame({"name": self.names[ids], "first_task": self.first_task[ids]})

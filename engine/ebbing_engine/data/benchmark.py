@@ -65,6 +65,12 @@ class Benchmark(Graph):
     def relation_first_task(self) -> Ids:
         return _first_tasks(self.facts, ["relation"], len(self.relations))
 
+    @cached_property
+    def uses(self) -> dict[str, Ids]:
+        """How many of the tasks' facts have each `entity`, and each `relation`."""
+        own = self.facts.loc[self.facts["split"] != "background", TRIPLE].to_numpy()
+        return {"entity": np.bincount(own[:, ::2].ravel()), "relation": np.bincount(own[:, 1])}
+
     def entities_until(self, task: int) -> int:
         """How many entities tasks 1..task have between them."""
         return int(np.searchsorted(self.entity_first_task, task, side="right"))

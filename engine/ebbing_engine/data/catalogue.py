@@ -141,7 +141,7 @@ CATALOGUE: Mapping[str, Entry] = {
         partial(icews_benchmark, expansive=False),
     ),
     "icews-expansive": Entry(
-        "The same six windows, with five more relations that persist through all of them.",
+        "Political events in six windows, each with three new relations and five lasting ones.",
         ICEWS,
         partial(icews_benchmark, expansive=True),
     ),

@@ -59,10 +59,11 @@ class Graph:
         return cls(facts, names("entities.parquet"), names("relations.parquet"))
 
 
-def printable(times: pd.Series) -> list[str] | list[int]:
-    values = times.to_numpy()
-    if values.dtype.kind == "M":
-        days = values.astype("datetime64[D]")
-        values = np.where(days == values, days.astype(str), values.astype("M8[s]").astype(str))
-    printed: list[str] | list[int] = values.tolist()
-    return printed
+def printable(times: pd.Series) -> pd.Series:
+    """ISO text, with a clock time only where there is one; or whole numbers; or None."""
+    printed = times.to_numpy(object)
+    if times.dtype.kind == "M":
+        moments = times.to_numpy("M8[s]")
+        days = moments.astype("M8[D]")
+        printed = np.where(days == moments, days.astype(str), moments.astype(str)).astype(object)
+    return pd.Series(printed, dtype=object).where(times.notna().to_numpy(), None)

@@ -42,8 +42,3 @@ class Names:
             if len(matches):
                 return int(matches[0])
         return None
-
-    def search(self, text: str) -> Ids:
-        """The ids of names that contain `text` in any case, shortest name first."""
-        matches = np.flatnonzero(self.readable.str.contains(text.strip(), case=False, regex=False))
-        return matches[np.argsort(self.readable.take(matches).str.len(), kind="stable")]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from ebbing_engine.arrays import Flags, Ids, spans
 from ebbing_engine.data.benchmark import Benchmark
@@ -49,10 +50,10 @@ class KnownAnswers:
         facts = benchmark.facts
         positions = np.flatnonzero(facts["split"].isin(splits))
         # Facts are in task order, so the first copy of a triple is the earliest.
-        positions = positions[np.unique(benchmark.triple_keys()[positions], return_index=True)[1]]
+        positions = positions[~pd.Index(benchmark.triple_keys()[positions]).duplicated()]
         queries = Queries.of(benchmark.triples(positions))
         keys = queries.keys()
-        order = np.argsort(keys, kind="stable")
+        order = np.argsort(keys)
         self._keys = keys[order]
         self._answers = queries.answer[order].astype(np.int32)
         self._since = facts["task"].to_numpy()[positions].repeat(2)[order]

@@ -10,7 +10,7 @@ class Ewc(Method):
 
     name = "ewc"
     citation = "Kirkpatrick et al. 2017; the online form, Schwarz et al. 2018"
-    by_preset = {"ewc-paper": {"strength": 10, "online": False}}
+    by_preset = {"ewc-paper": {"strength": 10, "online": False}, "ber-paper": {"strength": 3000}}
 
     strength: Strength = 1e4
     """λ in λ/2 Σ F (w - w*)²."""

@@ -13,13 +13,14 @@ class Keel(Method, ReplayOptions):
     """Holds each vector by the weight of the earlier facts behind it. Needs no stored facts."""
 
     name = "keel"
+    by_preset = {"ewc-paper": {"strength": 0.3}, "lkge-paper": {"strength": 30}}
     citation = "Ebbing's own; kin to LKGE's penalty (Cui et al. 2023) and BAKE's posterior"
 
     strength: Strength = 0.1
     """How hard each earlier fact holds the rows that it touched; 0 leaves replay alone."""
-    distillation: Strength = 2.0
+    distillation: Strength = 4.0
     """Softmax loss: the weight of answering made-up old queries as before."""
-    arrival_floor: float = Field(0.1, gt=0, le=1)
+    arrival_floor: float = Field(0.2, gt=0, le=1)
     """Softmax loss: how far facts among old names are excused for being absent; 1 is not at all."""
     budget: float = redefault(ReplayOptions, "budget", 0.0)
     selector: SelectorName = redefault(ReplayOptions, "selector", "frequent")

@@ -11,7 +11,10 @@ class Lkge(Method):
     """Places vectors by their neighbours, and holds old ones by their share of old facts."""
 
     name = "lkge"
-    by_preset = {"ewc-paper": {"strength": 1e-3, "reconstruction_weight": 1e-6}}
+    by_preset = {
+        "ewc-paper": {"strength": 1e-3, "reconstruction_weight": 1e-6},
+        "lkge-paper": {"strength": 100, "reconstruction_weight": 1},
+    }
     citation = "Cui et al., AAAI 2023"
 
     strength: Strength = 10.0

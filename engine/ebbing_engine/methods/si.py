@@ -9,7 +9,7 @@ class Si(Method):
     """Holds each number still in proportion to how much its path lowered earlier losses."""
 
     name = "si"
-    by_preset = {"ewc-paper": {"strength": 0.1}}
+    by_preset = {"ewc-paper": {"strength": 0.1}, "lkge-paper": {"strength": 30}}
     citation = "Zenke, Poole and Ganguli 2017"
 
     strength: Strength = 0.3

@@ -22,7 +22,8 @@ class Lottery:
 
     def __call__(self, *shape: int) -> Ids:
         tickets = self.rng.random(shape) * self.limits[-1]
-        return self.rows[np.searchsorted(self.limits[:-1], tickets, side="right")]
+        drawn: Ids = self.rows[np.searchsorted(self.limits[:-1], tickets, side="right")]
+        return drawn
 
 
 class DistillationLoss(Loss):

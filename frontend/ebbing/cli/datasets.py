@@ -23,6 +23,7 @@ def add(
     split: Optional = None,
     header: Annotated[bool | None, typer.Option("--header/--no-header")] = None,
     day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
+    serial_dates: Annotated[bool | None, typer.Option("--serial-dates/--no-serial-dates")] = None,
     delimiter: Annotated[
         str | None, typer.Option(help="tab, comma, semicolon, pipe, space")
     ] = None,
@@ -40,6 +41,7 @@ def add(
         **columns,
         header=header,
         day_first=day_first,
+        serial_dates=serial_dates,
         delimiter=delimiter,
         encoding=encoding,
         sheet=sheet,

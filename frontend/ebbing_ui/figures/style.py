@@ -44,11 +44,16 @@ def faded(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour), opacity)
 
 
+def shortened(name: str, most: int | None) -> str:
+    """A path, such as a Freebase relation, keeps its end, which is the part that tells."""
+    if not most or len(name) <= most:
+        return name
+    return f"…{name[1 - most :]}" if "/" in name else f"{name[: most - 1]}…"
+
+
 def literal(name: str, most: int | None = None) -> str:
-    """Plotly renders tags. A long name keeps its telling end: the last steps of a path."""
-    if most and len(name) > most:
-        name = f"…{name[1 - most :]}" if "/" in name else f"{name[: most - 1]}…"
-    return html.escape(name, quote=False).replace("$", "&#36;")
+    """Plotly renders tags."""
+    return html.escape(shortened(name, most), quote=False).replace("$", "&#36;")
 
 
 def fact_text(fact: Mapping[str, Any], most: int | None = None) -> str:

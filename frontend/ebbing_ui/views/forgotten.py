@@ -4,6 +4,7 @@ import streamlit as st
 
 from ebbing.connection import Json
 from ebbing_ui.figures import forgetting as figures
+from ebbing_ui.figures.style import shortened
 from ebbing_ui.widgets import links, show
 from ebbing_ui.widgets.run_frame import open_run
 from ebbing_ui.widgets.service import api
@@ -37,14 +38,19 @@ def draw_facts(**filters: object) -> Json | None:
         st.info("No test fact matches. Clear a filter above.")
         return None
     columns = {
-        "head": "Head",
-        **({} if filters["relation"] else {"relation": "Relation"}),
-        "tail": "Tail",
-        "side": show.words("Asked", "Which of the two entities the query hides."),
-        "rank_learned": show.whole("Rank then", "Just after its own task."),
-        "rank_final": show.whole("Rank now"),
+        "ranks": show.words("Rank", "Just after its own task, and at the end.", 90),
+        "side": show.words("Asked", "Which of the two entities the query hides.", 56),
+        "head": show.words("Head", width=160),
+        **({} if filters["relation"] else {"relation": show.words("Relation", width=200)}),
+        "tail": show.words("Tail", width=160),
     }
-    if clicked := show.table(facts.items, columns, "lost-facts"):
+    rows = [
+        fact
+        | {"ranks": "{rank_learned:,g} → {rank_final:,g}".format(**fact)}
+        | {"relation": shortened(fact["relation"], 34)}
+        for fact in facts.items
+    ]
+    if clicked := show.table(rows, columns, "lost-facts"):
         links.update(fact=clicked["fact"], side=clicked["side"], rivals=None)
     facts.footer("queries", "Click one for its story.")
     wanted = links.number("fact"), st.query_params.get("side")
@@ -115,7 +121,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     entity = links.text("Entity", "entity", FACT_STATE, placeholder="Part of a name", width=260)
     change = links.switch("Facts", "change", ["lost", "improved"], FACT_STATE)
 
-left, right = st.columns([5, 6], gap="medium")
+left, right = st.columns([3, 4], gap="medium")
 with left:
     draw_relations(task, relation)
 with right:

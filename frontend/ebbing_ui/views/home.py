@@ -35,7 +35,12 @@ if experiments.items:
         for row in experiments.items
     ]
     launched_at = st.column_config.DatetimeColumn("Launched", format="distance")
-    columns = {"id": "Id", "name": "Name", "runs": "Runs", "created_at": launched_at}
+    columns = {
+        "id": st.column_config.Column("Id", width=30),
+        "name": "Name",
+        "runs": "Runs",
+        "created_at": launched_at,
+    }
     if clicked := show.table(rows, columns, "experiments"):
         links.go("compare", experiment=clicked["id"])
     experiments.footer("experiments", "Click one to compare its runs.")

@@ -56,8 +56,8 @@ def whole(title: str, help: str | None = None) -> Any:
     return st.column_config.NumberColumn(title, help=help, format="localized")
 
 
-def words(title: str, help: str | None = None) -> Any:
-    return st.column_config.TextColumn(title, help=help)
+def words(title: str, help: str | None = None, width: int | None = None) -> Any:
+    return st.column_config.TextColumn(title, help=help, width=width)
 
 
 def share(title: str, help: str | None = None) -> Any:

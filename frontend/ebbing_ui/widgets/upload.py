@@ -15,6 +15,7 @@ ROLES = ["head", "relation", "tail", "time", "split"]
 READING: dict[str, tuple[str, dict[Any, str]]] = {
     "header": ("First row", {True: "Names the columns", False: "Is a fact"}),
     "day_first": ("03/04/2021 is", {True: "3 April", False: "March 4"}),
+    "serial_dates": ("44259 is", {True: "A spreadsheet date", False: "A step"}),
     "delimiter": (
         "Delimiter",
         {name: name for name in ("tab", "comma", "semicolon", "pipe", "space")},

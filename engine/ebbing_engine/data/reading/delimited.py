@@ -15,7 +15,7 @@ from ebbing_engine.data.reading.unpack import File
 from ebbing_engine.errors import InputError
 
 # Any other encoding has to be named: on a short file, guesses among more are often wrong.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 QUOTED_CELL = re.compile(r'(?<![^\t\r\n\ufeff])"(?:[^"]++|"")*+"(?![^\t\r\n])')
 
@@ -41,7 +41,7 @@ def read_delimited(file: File, options: ImportOptions, columns: int) -> Grid:
 
     try:
         check_rows(content.count(b"\n") - 1)
-        name = options.delimiter or _delimiter(list(islice(text(), 200)), columns)
+        name = options.delimiter or _delimiter(file, list(islice(text(), 200)), columns)
         quoted = name != "tab" or b'"' not in content or _uses_quotes(text().read())
         cells = gather(_rows(file, text(), DELIMITERS[name], quoted=quoted))
     except (UnicodeError, LookupError) as error:
@@ -50,7 +50,7 @@ def read_delimited(file: File, options: ImportOptions, columns: int) -> Grid:
     return Grid(f"{name}-separated, {encoding.lower()}", cells)
 
 
-def _delimiter(lines: list[str], columns: int) -> str:
+def _delimiter(file: File, lines: list[str], columns: int) -> str:
     """The one that cuts the most lines into the same sufficient number of cells."""
 
     def agreement(name: str) -> int:
@@ -64,6 +64,9 @@ def _delimiter(lines: list[str], columns: int) -> str:
     best = max(
         marks, key=lambda name: (agreement(name), "".join(lines).count(DELIMITERS[name]) > 0)
     )
+    if len(equals := [name for name in marks if agreement(name) == agreement(best) > 0]) > 1:
+        message = f"The cells of {file} may be separated by {' or by '.join(equals)}."
+        raise InputError(f"{message} Set the delimiter.", "delimiter")
     return best if any(DELIMITERS[best] in line for line in lines) else "space"
 
 

@@ -8,11 +8,11 @@ import pandas as pd
 from ebbing_engine.data import limits
 from ebbing_engine.data.dataset import Dataset
 from ebbing_engine.data.graph import SPLIT_TYPE, TRIPLE
-from ebbing_engine.data.names import Names
 from ebbing_engine.data.reading.binary import read_parquet, read_workbook
 from ebbing_engine.data.reading.columns import Columns, find_columns
 from ebbing_engine.data.reading.delimited import read_delimited
 from ebbing_engine.data.reading.grid import Grid, check_rows
+from ebbing_engine.data.reading.labels import Labels
 from ebbing_engine.data.reading.layout import SPLIT_WORDS, Placed, arrange
 from ebbing_engine.data.reading.options import ImportOptions
 from ebbing_engine.data.reading.rdf import is_ntriples, read_ntriples
@@ -49,14 +49,10 @@ class Importer:
         table = pd.concat({number: table for number, table in tables.items() if len(table)})
         del tables
         dataset = self._distinct(Dataset.encode(self._checked(table)))
+        labels = Labels(dataset, self._labels)
         for file in [*name_files, *unpacker.unpack([names] if names else [])]:
-            self._read_labels(file, dataset)
-        texts = pd.Series(self._labels, dtype="str").str.replace("\0", "").str.strip()
-        labels = texts[texts != ""].str[: limits.NAME_LENGTH] if self._labels else None
-        entities, relations = (
-            Names.of(n.keys, labels) for n in (dataset.entities, dataset.relations)
-        )
-        return Dataset(dataset.facts, entities, relations)
+            self.report.notes.append(labels.add(file, self._grid(file, columns=2).cells))
+        return labels.applied()
 
     def _grid(self, file: File, columns: int) -> Grid:
         if file.content.startswith(b"PAR1"):
@@ -89,6 +85,8 @@ class Importer:
         columns = find_columns(grid, self.options, str(file))
         entry.header = columns.header is not None
         entry.columns = {role: column + 1 for role, column in columns.roles.items()}
+        if "time" in columns.roles and not entry.header and self.options.time is None:
+            report.notes.append(f"Column {entry.columns['time']} of {file} was taken as the time.")
         table = self._body(grid.cells, columns, str(file))
         if placed.split and self.options.split is None:
             table["split"] = placed.split
@@ -156,7 +154,7 @@ class Importer:
         if "time" in table:
             table["text"], table["time"] = (
                 table["time"],
-                parse_times(table["time"], self.options.day_first),
+                parse_times(table["time"], self.options),
             )
             kind = "a date" if table["time"].dtype.kind == "M" else "a year or step like the others"
             table = without(
@@ -194,19 +192,6 @@ class Importer:
         self.report.facts = len(facts)
         self.report.self_loops = int((facts["head"] == facts["tail"]).sum())
         return Dataset(facts, dataset.entities, dataset.relations)
-
-    def _read_labels(self, file: File, dataset: Dataset) -> None:
-        """The ids are in whichever of the first two columns has more of them."""
-        cells = self._grid(file, columns=2).cells
-        keys = dataset.entities.keys.append(dataset.relations.keys).unique()
-        matches = [keys.get_indexer(pd.Index(cells[n])) >= 0 for n in cells.columns[:2]]
-        if len(matches) < 2 or not np.any(matches):
-            message = f"{file} needs two columns, an id used in the facts and its readable name."
-            raise InputError(message, "names")
-        column = int(matches[1].sum() > matches[0].sum())
-        pairs = cells[matches[column]].drop_duplicates(column)
-        self._labels |= dict(zip(pairs[column], pairs[1 - column], strict=True))
-        self.report.notes.append(f"{file} names {len(pairs):,} of the {len(keys):,} ids.")
 
 
 def _say(words: str) -> Callable[[pd.Series], str]:

@@ -44,7 +44,7 @@ def arrange(files: list[File], report: Report) -> tuple[list[Placed], list[File]
     if not tables:
         raise InputError("There is no table of facts among the files.", "files")
 
-    splits = [_split(file) if len(tables) > 1 else None for file in tables]
+    splits = [_split(file, tables) for file in tables]
     if any(splits) and not all(splits):
         raise InputError(
             f"Some files are named as train, valid or test, but {tables[splits.index(None)]} is "
@@ -57,12 +57,12 @@ def arrange(files: list[File], report: Report) -> tuple[list[Placed], list[File]
     return placed, names
 
 
-def _split(file: File) -> str | None:
-    words = re.findall(r"[a-z]+", file.path.stem.lower()) or [""]
-    found = [
-        SPLIT_WORDS[word] for word in [file.path.parent.name.lower(), *words] if word in SPLIT_WORDS
-    ]
-    return found[-1] if found else None
+def _split(file: File, among: list[File]) -> str | None:
+    """By the file's name, or by its folder's if the files are not all in one."""
+    words = re.findall(r"[a-z]+", file.path.stem.lower()) if len(among) > 1 else []
+    if any(other.path.parent != file.path.parent for other in among):
+        words.insert(0, file.path.parent.name.lower())
+    return next((SPLIT_WORDS[word] for word in reversed(words) if word in SPLIT_WORDS), None)
 
 
 def _snapshots(files: list[File]) -> list[int | None]:

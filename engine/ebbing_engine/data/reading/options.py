@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Short = Annotated[str, Field(max_length=200)]
+Short = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 COLUMN = "The column's header, or its number from 1."
 
 
@@ -18,6 +18,7 @@ class ImportOptions(BaseModel):
     split: Short | None = Field(None, description=f"{COLUMN} 'none' ignores official splits.")
     header: bool | None = Field(None, description="Whether the first row names the columns.")
     day_first: bool | None = Field(None, description="Whether 03/04/2021 is the 3rd of April.")
+    serial_dates: bool | None = Field(None, description="Whether 44259 is a spreadsheet's date.")
     delimiter: Literal["tab", "comma", "semicolon", "pipe", "space"] | None = None
     encoding: Short | None = Field(None, description="Such as utf-8 or cp1250.")
     sheet: Short | None = Field(None, description="The sheet of a workbook that has several.")
