@@ -87,10 +87,11 @@ def ranking(benchmark):
     for scorer, dim in RANKING:
         settings = recipe("finetune", changes={"scorer": scorer, "dim": dim}).settings
         peer = PyKeen(benchmark, settings)
+        trial = 48 if scorer == "rotate" else 256  # facts; PyKEEN is slow at RotatE
         choices = [(threads, size) for threads in THREADS for size in (1, 4, 32)]
-        threads, size = max(choices, key=lambda c: on_threads(c[0], peer.rank, 96, c[1]))
+        threads, size = max(choices, key=lambda c: on_threads(c[0], peer.rank, trial, c[1]))
         rounds = [
-            [on_threads(threads, peer.rank, 384, size)]
+            [on_threads(threads, peer.rank, 4 * trial, size)]
             + [on_threads(n, queries_a_second, benchmark, settings) for n in THREADS]
             for _ in range(ROUNDS)
         ]

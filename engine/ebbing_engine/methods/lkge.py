@@ -12,6 +12,7 @@ class Lkge(Method):
 
     name = "lkge"
     by_preset = {
+        "ber-paper": {"strength": 1, "reconstruction_weight": 3e-4},
         "ewc-paper": {"strength": 1e-3, "reconstruction_weight": 1e-6},
         "lkge-paper": {"strength": 100, "reconstruction_weight": 1},
     }
