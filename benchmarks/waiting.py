@@ -24,6 +24,12 @@ from support.servers import until
 from support.stacks import Stack
 
 LARGE = ["lkge-entity", "wn18rr-relation"]
+TABS = {
+    "Overview": "validation",
+    "Forgotten": "rank-history",
+    "Replay facts": "attention",
+    "Ask the model": "movement",
+}
 
 
 @contextmanager
@@ -90,6 +96,21 @@ def time_pages(app, paths):
         time_repeatedly(f"page, loaded afresh: /{path}", partial(load, path), times=3)
 
 
+def time_tabs(app):
+    def visit(name):
+        app.part("tab").get_by_text(name).click()
+        app.page.wait_for_selector(f".st-key-{TABS[name]}:not([data-stale=true]) .main-svg")
+
+    seconds = {name: [] for name in TABS}
+    for name in [*TABS] * 3:
+        app.settle()
+        started = time.perf_counter()
+        visit(name)
+        seconds[name].append(time.perf_counter() - started)
+    for name, own in seconds.items():
+        print(f"page, by its tab, until the last figure: {name}: {1000 * median(own):.0f} ms")
+
+
 def main(stack, browser):
     client = stack.client
     with timed("command: up"):
@@ -124,6 +145,7 @@ def main(stack, browser):
         app,
         ["", "launch", "runs", f"compare?experiment={many}", "benchmark?name=lkge-entity", *views],
     )
+    time_tabs(app)
     client.experiments.cancel(endless["id"])
     for facts in (10_000, 1_000_000, 5_000_000):
         time_import(stack, facts)

@@ -1,8 +1,10 @@
 """python -m ebbing_api HOST PORT"""
 
+import gc
 import sys
 from contextlib import ExitStack
 
+import torch
 import uvicorn
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -29,6 +31,8 @@ def main(host: str, port: str) -> None:
             sys.exit(f"Ebbing is already running in {settings.home}. Stop it, or pass --home.")
         except (NewerDatabaseError, ArgumentError, DBAPIError, OSError) as error:
             sys.exit(settings.redact(f"Ebbing cannot start: {getattr(error, 'orig', error)}"))
+        torch.set_num_threads(1)  # requests are small, and the other cores are training
+        gc.freeze()  # or a large import spends most of its time rescanning PyTorch's objects
         uvicorn.run(app, host=host, port=int(port), log_config=None, timeout_graceful_shutdown=3)
 
 

@@ -1,5 +1,6 @@
 """The child process that trains: it reads claims from standard input, one run at a time."""
 
+import gc
 import json
 import logging
 import os
@@ -97,6 +98,7 @@ def main() -> None:
     database, store = Database(settings), Store(settings.store)
     claims: SimpleQueue[Claim] = SimpleQueue()
     Thread(target=listen, args=[claims], daemon=True).start()
+    gc.freeze()  # the modules are here to stay, and rescanning them slows every run
     print(json.dumps(describe_machine()), file=replies)
     while True:
         finished = attempt(claims.get(), settings, database, store)

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import torch
+from torch import Tensor
 
 from ebbing_engine.arrays import Floats, Ids
 from ebbing_engine.data.benchmark import Benchmark
 from ebbing_engine.model import Embedding
 
 
-def plane(vectors: np.ndarray) -> Floats:
+def plane(vectors: Tensor) -> Floats:
     """The first two principal components: [n, dim] -> [n, 2]."""
-    centred = vectors.astype(np.float64) - vectors.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, [-1, -2]]
-    points: Floats = centred @ axes
+    centred = (vectors - vectors.mean(0)).double()
+    axes = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, [-1, -2]]
+    points: Floats = (centred @ axes).numpy()
     return points
 
 
@@ -38,5 +40,5 @@ def tracks(benchmark: Benchmark, entities: Ids, checkpoints: Sequence[Embedding]
         moved = [None, *np.linalg.norm(np.diff(path, axis=0), axis=1).tolist()]
         places += [(name, first + n, distance) for n, distance in enumerate(moved)]
         vectors.append(path)
-    x, y = plane(np.concatenate(vectors)).T
+    x, y = plane(torch.from_numpy(np.concatenate(vectors))).T
     return pd.DataFrame(places, columns=["entity", "after_task", "moved"]).assign(x=x, y=y)

@@ -76,7 +76,7 @@ class Selection:
         shown = self.candidates.iloc[
             stream(0, "map").permutation(len(self.candidates))[:MOST_POINTS]
         ]
-        x, y = plane(self._encoded(embedding, shown["fact"].to_numpy()).numpy()).T
+        x, y = plane(self._encoded(embedding, shown["fact"].to_numpy())).T
         return describe(self.benchmark, shown).assign(x=x, y=y)
 
     def attention(self, embedding: Embedding, most: int) -> tuple[pd.DataFrame, list[list[float]]]:
