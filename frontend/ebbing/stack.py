@@ -50,7 +50,7 @@ class Child:
             [sys.executable, "-P", "-m", "ebbing.tether", *self.command],
             env=self.environment,
             stdin=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C reaches only us, and we stop them in order
+            process_group=0,  # Ctrl-C reaches only us, and we stop them in order
         )
 
     def revive(self) -> None:

@@ -30,7 +30,7 @@ class Trainer:
             stdout=subprocess.PIPE,
             bufsize=0,
             env=KEEP_FREED_MEMORY | dict(os.environ),
-            start_new_session=True,
+            process_group=0,  # not a session: Linux would give that a full share of the processor
         )
         assert self._process.stdin
         assert self._process.stdout

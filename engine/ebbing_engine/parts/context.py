@@ -62,7 +62,8 @@ def encode_contexts(
     distinct vectors is far cheaper than projecting each tuple. Returns [contexts, 2 · dim].
     """
     relations, entities = (
-        functional.embedding(uses, vectors @ weights.T) for vectors, weights, uses in halves
+        (vectors @ weights.T).index_select(0, uses.flatten()).unflatten(0, uses.shape)
+        for vectors, weights, uses in halves
     )
     queries, keys = (relations + entities).chunk(2, dim=-1)
     weights = received(attention(queries * attends[:, None, None], keys, present), present)

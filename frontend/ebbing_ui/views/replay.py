@@ -110,6 +110,8 @@ line = (
     f"{selection['candidates']:,}** facts of *{plain(relation)}*. They cover "
     f"**{selection['entities_covered']:,} of its {selection['entities']:,}** entities."
 )
+if run["options"]["distinct"]:
+    line += " Repeats of a triple are passed over."
 if overlap := selection["overlap"]:
     line += (
         f" Run {versus} kept {overlap['other_kept']:,}, and **{overlap['shared']:,}** are shared; "

@@ -52,7 +52,8 @@ def upload_form() -> str | None:
     _draw_preview(preview)
     _draw_choices(preview)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        suggestion = re.sub(r"[^\w .-]+", "-", PurePath(uploads[0].name).stem).strip("-_. ")
+        stem = PurePath(uploads[0].name).stem if len(uploads) == 1 else "my-graph"
+        suggestion = re.sub(r"[^\w .-]+", "-", stem).strip("-_. ")
         name = st.text_input("Name", suggestion, key="dataset-name", width=320)
         if st.button("Import", type="primary", key="import", disabled=bool(preview["problem"])):
             with st.spinner("Importing"):
@@ -79,11 +80,14 @@ def _draw_preview(preview: Json) -> None:
             st.caption(plain(f"The first rows of {file['name']} ({file['format']})"))
             numbers = [str(n + 1) for n in range(len(cells[0]))]
             rows = [dict(zip(numbers, row, strict=True)) for row in cells]
-            show.table(rows, {number: f"Column {number}" for number in numbers})
+            show.table(rows, {n: show.words(f"Column {n}", width=140) for n in numbers})
     with right:
         if preview["facts"]:
             st.caption("As understood")
-            show.table(preview["facts"], {role: role.capitalize() for role in ROLES[:4]})
+            show.table(
+                preview["facts"],
+                {role: show.words(role.capitalize(), width=140) for role in ROLES[:4]},
+            )
 
 
 def _draw_choices(preview: Json) -> None:

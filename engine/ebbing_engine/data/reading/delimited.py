@@ -17,7 +17,7 @@ from ebbing_engine.errors import InputError
 # Any other encoding has to be named: on a short file, guesses among more are often wrong.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
-QUOTED_CELL = re.compile(r'(?<![^\t\r\n\ufeff])"(?:[^"]++|"")*+"(?![^\t\r\n])')
+QUOTED_CELL = re.compile(r'"(?<![^\t\r\n\ufeff]")(?:[^"]++|"")*+"(?![^\t\r\n])')
 
 
 def read_delimited(file: File, options: ImportOptions, columns: int) -> Grid:

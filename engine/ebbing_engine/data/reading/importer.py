@@ -85,8 +85,6 @@ class Importer:
         columns = find_columns(grid, self.options, str(file))
         entry.header = columns.header is not None
         entry.columns = {role: column + 1 for role, column in columns.roles.items()}
-        if "time" in columns.roles and not entry.header and self.options.time is None:
-            report.notes.append(f"Column {entry.columns['time']} of {file} was taken as the time.")
         table = self._body(grid.cells, columns, str(file))
         if placed.split and self.options.split is None:
             table["split"] = placed.split
@@ -165,6 +163,8 @@ class Importer:
                     "is a header, set header; if the column holds no times, set time to 'none')"
                 ),
             )
+            if kind != "a date":
+                self.report.notes.append("The time column holds years or steps, not dates.")
             table["time"] = table["time"].to_numpy("M8[s]" if kind == "a date" else np.int64)
         return table.drop(columns="text", errors="ignore")
 
