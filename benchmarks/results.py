@@ -189,7 +189,14 @@ def verdicts(there):
     for claim, metric, *sides in CLAIMS:
         test = paired_test(*(by_seed(there, metric, *side) for side in sides))
         if test is None or test.p_value is None:
-            rows.append([claim, "too few seeds", f"{test.difference:+.3f}" if test else "", ""])
+            rows.append(
+                [
+                    claim,
+                    "too few seeds" if test else "not run yet",
+                    f"{test.difference:+.3f}" if test else "",
+                    "",
+                ]
+            )
         else:
             verdict = "holds" if test.difference > 0 else "**does not hold**"
             rows.append(

@@ -119,9 +119,10 @@ def to_publish(session: Session, idle: Sequence[bool], patience: float) -> list[
     )
 
 
-def forget_jobs(session: Session) -> None:
-    """For when the broker is known not to have the jobs of the queued runs."""
-    _change(session, Run.state == "queued", **REQUEUED)
+def forget_jobs(session: Session, run_id: int | None = None) -> None:
+    """For when the broker is known not to have the job of a queued run, or those of any."""
+    which = Run.state == "queued"
+    _change(session, which if run_id is None else which & (Run.id == run_id), **REQUEUED)
 
 
 def _ended() -> dict[str, Any]:

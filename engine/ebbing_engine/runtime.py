@@ -3,9 +3,11 @@
 import os
 import shutil
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 
@@ -48,13 +50,20 @@ def choose_runtime(benchmark: Benchmark, recipe: Recipe, first_task: int = 1) ->
     if settings.device == "cuda" and not has_gpu:
         raise InputError("device is cuda, but PyTorch finds no GPU here.", "device")
     device = "cuda" if has_gpu and settings.device != "cpu" else "cpu"
-    can_compile = device == "cpu" and shutil.which(os.environ.get("CXX", COMPILER)) is not None
+    can_compile = device == "cpu" and _has_compiler()
     if settings.compile == "on" and device == "cpu" and not can_compile:
-        raise InputError("compile is on, but this machine has no C++ compiler.", "compile")
+        raise InputError(
+            "compile is on, but this machine has no C++ compiler, or no Python headers.", "compile"
+        )
     pays = can_compile and _eager_seconds(benchmark, recipe, first_task) > COMPILE_ABOVE_SECONDS
     return Runtime(
         device, settings.threads, pays if settings.compile == "auto" else settings.compile == "on"
     )
+
+
+def _has_compiler() -> bool:
+    headers = Path(sysconfig.get_path("include"), "Python.h")  # Debian ships them apart
+    return shutil.which(os.environ.get("CXX", COMPILER)) is not None and headers.exists()
 
 
 def _eager_seconds(benchmark: Benchmark, recipe: Recipe, first_task: int) -> float:

@@ -103,6 +103,9 @@ def test_compiling_is_chosen_by_size_and_needs_a_compiler(umls, monkeypatch):
     long = small("finetune", epochs=10_000, device="cpu")
     assert choose_runtime(umls, long).compiled
     assert not choose_runtime(umls, recipe("finetune")).compiled
+    with monkeypatch.context() as patch:
+        patch.setattr("sysconfig.get_path", lambda _: "no-such-folder")
+        assert not choose_runtime(umls, long).compiled
     monkeypatch.setenv("CXX", "no-such-compiler")
     assert not choose_runtime(umls, long).compiled
     with pytest.raises(InputError, match="no C"):

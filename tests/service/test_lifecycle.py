@@ -123,6 +123,9 @@ def test_a_job_is_sent_again_only_if_a_worker_that_could_take_it_is_idle(service
 
     assert due() == [(anywhere, False), (gpu, True)]
     assert due() == []
+    with service.database.write() as session:
+        lifecycle.forget_jobs(session, gpu)
+    assert due() == [(gpu, True)]
     assert due(False) == [(anywhere, False)]
     assert due(True) == [(anywhere, False), (gpu, True)]
 

@@ -36,6 +36,7 @@ class Supervisor:
     def work(self, run_id: int) -> None:
         """Do one job. If the database cannot be told how it went, the lease runs out instead."""
         if self.stopping.is_set():
+            self._try(lambda session: lifecycle.forget_jobs(session, run_id))
             return
         lease, has_gpu = self.settings.lease_seconds, bool(self.machine["gpu"])
         self._held = self._try(

@@ -7,6 +7,7 @@ import os
 import platform
 import signal
 import sys
+from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from queue import SimpleQueue
@@ -89,8 +90,13 @@ def listen(claims: "SimpleQueue[Claim]") -> None:
     os.killpg(0, signal.SIGKILL)  # the supervisor is gone; this group is ours alone
 
 
+def reply(pipe: int, message: dict[str, object]) -> None:
+    with suppress(BrokenPipeError):  # `listen` ends this process
+        os.write(pipe, json.dumps(message).encode() + b"\n")
+
+
 def main() -> None:
-    replies = os.fdopen(os.dup(1), "w", buffering=1)
+    replies = os.dup(1)
     os.dup2(2, 1)  # whatever a library prints must not be taken for a reply
     os.nice(10)  # the API and the web app come first
     settings = read_settings()
@@ -99,12 +105,12 @@ def main() -> None:
     claims: SimpleQueue[Claim] = SimpleQueue()
     Thread(target=listen, args=[claims], daemon=True).start()
     gc.freeze()  # the modules are here to stay, and rescanning them slows every run
-    print(json.dumps(describe_machine()), file=replies)
+    reply(replies, describe_machine())
     while True:
         finished = attempt(claims.get(), settings, database, store)
         is_small = psutil.Process().memory_info().rss < REUSE_BELOW_BYTES
         used_gpu = torch.cuda.is_available() and torch.cuda.memory_reserved() > 0
-        print(json.dumps({"reusable": finished and is_small and not used_gpu}), file=replies)
+        reply(replies, {"reusable": finished and is_small and not used_gpu})
 
 
 if __name__ == "__main__":
