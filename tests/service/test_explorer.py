@@ -63,6 +63,13 @@ def test_sweeps_splits_and_repeats_are_kept_apart(shared):
     assert (on_valid["evaluate_on"], comparison["left_out"]) == ("valid", 2)
 
 
+def test_an_ablations_labels_name_only_what_was_changed(shared):
+    runs = shared.finished("ber", **{"ber.budget": [0, 0.12], "ber.context_weight": [0, 20]})
+    (table,) = shared.client.compare(runs[0]["experiment_id"])["tables"]
+    expected = {"ber", "ber budget=0", "ber context_weight=0", "ber budget=0 context_weight=0"}
+    assert {group["label"] for group in table["groups"]} == expected
+
+
 def test_a_comparison_is_exported_as_latex_and_csv(shared, runs):
     (run,) = shared.finished("ber", **{"ber.top_n": 3}, epochs=8)
     ids = [run["id"], runs["ber"][0]["id"]]

@@ -158,9 +158,11 @@ def _varied(runs: Sequence[RunFacts]) -> set[str]:
 
 
 def _label(run: RunFacts, values: dict[str, Value], with_preset: bool) -> str:
+    """Where several things vary, those at their default go without saying."""
     shown = [
         f"{key.rpartition('.')[2]}={f'{value:g}' if isinstance(value, float) else value}"
         for key, value in values.items()
+        if len(values) == 1 or key in run.changes
     ]
     return " ".join([run.method, *[f"({run.preset})"] * with_preset, *shown])
 

@@ -68,7 +68,9 @@ def learned_and_final(groups: Sequence[Json], metric: str) -> Figure:
                     **_identity(group, len(values), f"Task %{{x}}, {when}: %{{y:.3f}}"),
                 )
             )
-    return finish(figure, "Task", metric, barmode="group", xaxis_dtick=1, bargap=0.25)
+    return finish(
+        figure, "Task", metric, barmode="group", xaxis_dtick=1, bargap=0.25, bargroupgap=0.1
+    )
 
 
 def against_cost(groups: Sequence[Json], metric: str, cost: str, title: str) -> Figure:
