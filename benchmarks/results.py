@@ -220,7 +220,7 @@ def page():
         "## Under the preset `best`",
         "Much of the lead over published figures comes from the scorer and the loss: compare\n"
         "`finetune` here with the papers' tables below. On ICEWS the overall figure is mostly\n"
-        "memory. Each run had one CPU core.",
+        "memory. Each run had one thread on a shared machine, so its seconds are rough.",
     ]
     for benchmark in BENCHMARKS:
         parts += [f"### {benchmark}", under_best(benchmark, there)]
