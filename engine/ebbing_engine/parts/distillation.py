@@ -8,6 +8,7 @@ from ebbing_engine.arrays import Floats, Ids
 from ebbing_engine.model import as_scored
 from ebbing_engine.parts.base import Lesson
 from ebbing_engine.parts.evidence import Counting
+from ebbing_engine.training.losses import oriented
 from ebbing_engine.training.terms import Draw, Loss, Tensors, Term
 
 CANDIDATES = 512
@@ -49,10 +50,9 @@ class DistillationLoss(Loss):
     def draw(self, batches: Ids) -> Draw:
         shape = len(batches), -(-batches.shape[1] // FACTS_PER_QUERY)
         asks_head = self.rng.random(shape) < 0.5
-        inverse = asks_head & self.settings.inverse_relations
-        direction = np.where(asks_head ^ inverse, -1, 1).astype(np.float32)[..., None]
-        candidates = self.candidates(len(batches), CANDIDATES)
-        rows = [self.anchors(*shape), self.relations(*shape) + inverse, candidates]
+        candidates, anchors = self.candidates(len(batches), CANDIDATES), self.anchors(*shape)
+        relations, direction = oriented(self.relations(*shape), asks_head, self.settings)
+        rows = [anchors, relations, candidates]
         return Draw(rows, [direction, self.is_new[candidates] * np.float32(-1e4), *rows])
 
     def value(self, vectors: Tensors, extras: Tensors) -> Tensor:

@@ -12,6 +12,13 @@ from ebbing_engine.settings import Settings
 from ebbing_engine.training.terms import Draw, Inputs, Loss, Tensors
 
 
+def oriented(relation: Ids, asks_head: Flags, settings: Settings) -> tuple[Ids, np.ndarray]:
+    """The relation rows that queries read [...], and the directions for the scorer [..., 1]."""
+    inverse = asks_head & settings.inverse_relations  # in the row after the relation's
+    direction = np.broadcast_to(asks_head ^ inverse, relation.shape) * np.float32(-2) + 1
+    return relation + inverse, direction[..., None]
+
+
 class FactLoss(Loss):
     """Reads each query's anchor and relation, then candidates that begin with the answers."""
 
@@ -33,13 +40,9 @@ class FactLoss(Loss):
         head, relation, tail = np.moveaxis(batches, 2, 0)  # each [steps, queries]
         swap = (tail - head) * asks_head
         anchor, answer = head + swap, tail - swap
-        inverse = asks_head & self.settings.inverse_relations  # in the row after the relation's
-        direction = np.broadcast_to(asks_head ^ inverse, anchor.shape) * np.float32(-2) + 1
+        relation_read, direction = oriented(relation, asks_head, self.settings)
         candidates = self.candidates(anchor, relation, answer, asks_head)
-        return Draw(
-            [anchor, relation + inverse, *candidates.rows],
-            [direction[..., None], *candidates.extras],
-        )
+        return Draw([anchor, relation_read, *candidates.rows], [direction, *candidates.extras])
 
     def value(self, vectors: Tensors, extras: Tensors) -> Tensor:
         anchor, relation, *candidates = vectors
