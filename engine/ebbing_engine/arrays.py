@@ -19,6 +19,18 @@ def stream(seed: int, purpose: str, task: int = 0) -> np.random.Generator:
     return np.random.default_rng([seed, crc32(purpose.encode()), task])
 
 
+class Lottery:
+    """Draws rows in proportion to weights, at a cost that hardly depends on how many there are."""
+
+    def __init__(self, rows: Ids, weights: Floats, rng: np.random.Generator) -> None:
+        self.rows, self.limits, self.rng = rows, weights.cumsum(), rng
+
+    def __call__(self, *shape: int) -> Ids:
+        tickets = self.rng.random(shape) * self.limits[-1]
+        drawn: Ids = self.rows[np.searchsorted(self.limits[:-1], tickets, side="right")]
+        return drawn
+
+
 def distinct(ids: Ids) -> tuple[Ids, Ids, Ids]:
     """`np.unique` for each line of `ids` [lines, width] at once.
 

@@ -34,8 +34,14 @@ class Settings(Options):
     """Which side of a fact is asked for in an epoch: one at random, both, or the tail."""
     filter_negatives: bool = False
     """Margin loss: ignore negatives that are among the facts being trained on."""
+    popular_negatives: float = Field(0.0, ge=0, le=0.99)
+    """Softmax loss: the share of negatives that is drawn by frequency in the facts, not evenly."""
+    anchor_negative: bool = False
+    """Softmax loss: always count the entity that a query gives among its wrong answers."""
     n3: float = Field(0.0, ge=0, le=1000)
     """Weight of N3 regularisation."""
+    n3_by_repeats: bool = False
+    """Multiply n3 by the squared share of distinct triples: what recurs is worth memorising."""
     optimiser: Literal["adam", "adagrad"] = "adam"
     """Updates only a batch's rows, and starts afresh with each task."""
     inverse_relations: bool = False
@@ -99,7 +105,10 @@ PRESETS = {
             negatives=512,
             loss="softmax",
             corrupt="both",
-            n3=0.025,
+            popular_negatives=0.5,
+            anchor_negative=True,
+            n3=0.04,
+            n3_by_repeats=True,
             optimiser="adagrad",
             inverse_relations=True,
             init_scale=0.01,

@@ -143,6 +143,8 @@ def test_keel_pulls_a_row_once_an_epoch_for_each_earlier_fact():
     part.end(lesson([(1, 0, 2), (1, 0, 3)]))
     two_steps = lesson([(1, 0, 2)] * 4, old_rows=4, batch_size=2)
     assert part.importance(two_steps)[:, 0].tolist() == [1, 1, 0.5, 0.5]
+    part.relation_hold = 0.25
+    assert part.importance(two_steps)[:, 0].tolist() == [0.25, 1, 0.5, 0.5]
 
 
 def test_keel_excuses_absent_facts_among_old_names():
@@ -152,12 +154,14 @@ def test_keel_excuses_absent_facts_among_old_names():
     usual = fact_loss(later.model, later.settings, later.facts, later.rng("x"))
     adjusted = part.loss(later, usual)
     extras = [torch.tensor(extra[0]) for extra in adjusted.draw(later.facts[None]).extras[1:]]
-    question = torch.ones(1, 2), [later.model.table[3:], later.model.table[1:]], extras
-    right, wrong = (
+    table = later.model.table
+    question = torch.ones(1, 2), [table[3:], table[1:2], table[1:]], extras
+    right, own, wrong = (
         a - b for a, b in zip(adjusted.logits(*question), usual.logits(*question), strict=True)
     )
     assert right == 0
     assert wrong.exp()[0].tolist() == pytest.approx([1 / 4, 1 / 4, 1])  # (0 + 1) / (0 + 1 + 3)
+    assert own.exp() == pytest.approx(1 / 4)
 
 
 def test_keel_distils_old_queries_and_gives_newcomers_no_chance():

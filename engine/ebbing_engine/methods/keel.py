@@ -18,6 +18,8 @@ class Keel(Method, ReplayOptions):
 
     strength: Strength = 0.1
     """How hard each earlier fact holds the rows that it touched; 0 leaves replay alone."""
+    relation_hold: float = Field(0.1, ge=0, le=1000)
+    """How hard a fact holds its relation, as a share of how hard it holds its entities."""
     distillation: Strength = 4.0
     """Softmax loss: the weight of answering made-up old queries as before."""
     arrival_floor: float = Field(0.2, gt=0, le=1)
@@ -28,7 +30,7 @@ class Keel(Method, ReplayOptions):
 
     def parts(self) -> list[Part]:
         holding: list[Part] = [
-            Evidence(self.strength),
+            Evidence(self.strength, self.relation_hold),
             SelfDistillation(self.distillation),
             Arrivals(self.arrival_floor),
         ]

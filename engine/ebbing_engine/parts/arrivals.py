@@ -25,14 +25,14 @@ class AdjustedLoss(SoftmaxLoss):
     def candidates(self, anchor: Ids, relation: Ids, answer: Ids, asks_head: Flags) -> Draw:
         rows, extras = super().candidates(anchor, relation, answer, asks_head)
         shift = self.log_shares[relation] * self.is_old[anchor]
-        return Draw(rows, [*extras, shift, *(self.is_old[own] for own in rows)])
+        return Draw(rows, [*extras, shift, self.is_old[answer], self.is_old[rows[-1]]])
 
     def logits(
         self, queries: Tensor, candidates: Tensors, extras: Tensors
-    ) -> tuple[Tensor, Tensor]:
-        right, wrong = super().logits(queries, candidates, extras)
-        _, shift, old_answers, old_negatives = extras
-        return right + shift * old_answers, torch.addr(wrong, shift, old_negatives)
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        right, own, wrong = super().logits(queries, candidates, extras)
+        shift, old_answers, old_negatives = extras[2:]
+        return right + shift * old_answers, own + shift, torch.addr(wrong, shift, old_negatives)
 
 
 class Arrivals(Counting):

@@ -4,27 +4,15 @@ import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
-from ebbing_engine.arrays import Floats, Ids
+from ebbing_engine.arrays import Ids, Lottery
 from ebbing_engine.model import as_scored
 from ebbing_engine.parts.base import Lesson
 from ebbing_engine.parts.evidence import Counting
-from ebbing_engine.training.losses import oriented
+from ebbing_engine.training.losses import NO_CHANCE, oriented
 from ebbing_engine.training.terms import Draw, Loss, Tensors, Term
 
 CANDIDATES = 512
 FACTS_PER_QUERY = 2
-
-
-class Lottery:
-    """Draws rows in proportion to weights, at a cost that hardly depends on how many there are."""
-
-    def __init__(self, rows: Ids, weights: Floats, rng: np.random.Generator) -> None:
-        self.rows, self.limits, self.rng = rows, weights.cumsum(), rng
-
-    def __call__(self, *shape: int) -> Ids:
-        tickets = self.rng.random(shape) * self.limits[-1]
-        drawn: Ids = self.rows[np.searchsorted(self.limits[:-1], tickets, side="right")]
-        return drawn
 
 
 class DistillationLoss(Loss):
@@ -53,7 +41,7 @@ class DistillationLoss(Loss):
         candidates, anchors = self.candidates(len(batches), CANDIDATES), self.anchors(*shape)
         relations, direction = oriented(self.relations(*shape), asks_head, self.settings)
         rows = [anchors, relations, candidates]
-        return Draw(rows, [direction, self.is_new[candidates] * np.float32(-1e4), *rows])
+        return Draw(rows, [direction, self.is_new[candidates] * NO_CHANCE, *rows])
 
     def value(self, vectors: Tensors, extras: Tensors) -> Tensor:
         direction, exclusions, *rows = extras

@@ -18,8 +18,14 @@ class Counting(Part):
 class Evidence(Counting, Penalty):
     """Over an epoch, a row is pulled back once for each earlier fact that touched it."""
 
+    def __init__(self, strength: float, relation_hold: float = 1.0) -> None:
+        super().__init__(strength)
+        self.relation_hold = relation_hold
+
     def importance(self, lesson: Lesson) -> Tensor:
-        return self.earlier_touches(lesson) * lesson.fact_weight / lesson.steps
+        weights = self.earlier_touches(lesson) * lesson.fact_weight / lesson.steps
+        weights[lesson.model.tensor(lesson.model.relation_rows.ravel())] *= self.relation_hold
+        return weights
 
 
 class OldShare(Counting, Penalty):

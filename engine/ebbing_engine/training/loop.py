@@ -34,7 +34,8 @@ class TaskLoop:
         lesson, model, settings = self.lesson, self.lesson.model, self.lesson.settings
         for part in self.parts:
             part.begin(lesson)
-        loss = fact_loss(model, settings, lesson.facts, lesson.rng("negatives"))
+        in_hand = np.concatenate([lesson.facts, lesson.earlier])
+        loss = fact_loss(model, settings, in_hand, lesson.rng("negatives"))
         for part in self.parts:
             loss = part.loss(lesson, loss)
         terms = [term for part in self.parts for term in part.terms(lesson)]

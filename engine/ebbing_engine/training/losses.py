@@ -3,13 +3,16 @@
 from abc import abstractmethod
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor
 
-from ebbing_engine.arrays import Flags, Ids
+from ebbing_engine.arrays import Flags, Ids, Lottery
 from ebbing_engine.model import Model, inverse_lengths
 from ebbing_engine.settings import Settings
 from ebbing_engine.training.terms import Draw, Inputs, Loss, Tensors
+
+NO_CHANCE = np.float32(-1e4)  # added to a logit
 
 
 def oriented(relation: Ids, asks_head: Flags, settings: Settings) -> tuple[Ids, np.ndarray]:
@@ -29,6 +32,9 @@ class FactLoss(Loss):
     ) -> None:
         self.settings, self.rng, self.facts = settings, rng, facts
         self.scorer, self.entity_rows = model.scorer, model.entity_rows
+        self.n3 = settings.n3
+        if settings.n3 and settings.n3_by_repeats:
+            self.n3 *= float(1 - pd.DataFrame(facts).duplicated().mean()) ** 2
 
     def draw(self, batches: Ids) -> Draw:
         if self.settings.corrupt == "both":
@@ -47,9 +53,9 @@ class FactLoss(Loss):
     def value(self, vectors: Tensors, extras: Tensors) -> Tensor:
         anchor, relation, *candidates = vectors
         total = self.total(self.scorer.query(anchor, relation, extras[0]), candidates, extras[1:])
-        if self.settings.n3:
+        if self.n3:
             factors = anchor, relation, candidates[0][: len(anchor)]
-            total = total + self.settings.n3 * sum(map(self.scorer.n3, factors))
+            total = total + self.n3 * sum(map(self.scorer.n3, factors))
         return total / len(anchor) if self.settings.reduction == "mean" else total
 
     def differentiate(self, vectors: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor]:
@@ -69,16 +75,14 @@ class FactLoss(Loss):
     def total(self, queries: Tensor, candidates: Tensors, extras: Tensors) -> Tensor:
         """The loss summed over queries [n, dim], from what `candidates` drew."""
 
-    def random_entities(self, *shape: int) -> Ids:
-        return self.entity_rows.take(self.rng.integers(len(self.entity_rows), size=shape))
-
 
 class MarginLoss(FactLoss):
     """BER's Eq. 2, averaged over each query's negatives."""
 
     def candidates(self, anchor: Ids, relation: Ids, answer: Ids, asks_head: Flags) -> Draw:
         steps, queries = anchor.shape
-        wrong = self.random_entities(steps, self.settings.negatives, queries)
+        shape = steps, self.settings.negatives, queries
+        wrong = self.entity_rows.take(self.rng.integers(len(self.entity_rows), size=shape))
         rows = [np.concatenate([answer, wrong.reshape(steps, -1)], axis=1)]
         if not self.settings.filter_negatives:
             return Draw(rows)
@@ -110,25 +114,40 @@ class SoftmaxLoss(FactLoss):
     which slows that one query a little and costs less than masking it would.
     """
 
+    def __init__(
+        self, model: Model, settings: Settings, facts: Ids, rng: np.random.Generator
+    ) -> None:
+        super().__init__(model, settings, facts, rng)
+        counts = np.bincount(facts[:, ::2].ravel(), minlength=model.rows)[self.entity_rows]
+        popular = settings.popular_negatives
+        chances = popular * counts / counts.sum() + (1 - popular) / len(counts)
+        self.lottery = Lottery(self.entity_rows, chances, rng)
+        # A negative stands for as many entities as it is unlikely to be drawn; this is the log.
+        self.stands_for = np.zeros(model.rows, dtype=np.float32)
+        self.is_exact = settings.negatives >= len(counts)
+        if not self.is_exact:
+            self.stands_for[self.entity_rows] = -np.log(chances * settings.negatives)
+
     def candidates(self, anchor: Ids, relation: Ids, answer: Ids, asks_head: Flags) -> Draw:
-        steps, entities = len(anchor), len(self.entity_rows)
-        if self.settings.negatives >= entities:
-            wrong = np.tile(self.entity_rows, (steps, 1))
+        if self.is_exact:
+            wrong = np.tile(self.entity_rows, (len(anchor), 1))
         else:
-            wrong = self.random_entities(steps, self.settings.negatives)
-        stands_for = np.full(steps, np.log(entities / wrong.shape[1]), dtype=np.float32)
-        return Draw([answer, wrong], [stands_for])
+            wrong = self.lottery(len(anchor), self.settings.negatives)
+        rivals = (anchor != answer) & (self.settings.anchor_negative and not self.is_exact)
+        return Draw([answer, anchor, wrong], [self.stands_for[wrong], ~rivals * NO_CHANCE])
 
     def total(self, queries: Tensor, candidates: Tensors, extras: Tensors) -> Tensor:
-        right, wrong = self.logits(queries, candidates, extras)
-        return torch.nn.functional.softplus(wrong.logsumexp(1) + extras[0] - right).sum()
+        right, own, wrong = self.logits(queries, candidates, extras)
+        rivals = torch.logaddexp((wrong + extras[0]).logsumexp(1), own + extras[1])
+        return torch.nn.functional.softplus(rivals - right).sum()
 
     def logits(
         self, queries: Tensor, candidates: Tensors, extras: Tensors
-    ) -> tuple[Tensor, Tensor]:
-        """Of the answers [n], and of the negatives [n, negatives]."""
-        similarity = self.scorer.similarity
-        return similarity.paired(queries, candidates[0]), similarity.crossed(queries, candidates[1])
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Of the answers [n], of the queries' own anchors [n], and of the negatives [n, k]."""
+        similarity, (answers, anchors, negatives) = self.scorer.similarity, candidates
+        right, own = similarity.paired(queries, answers), similarity.paired(queries, anchors)
+        return right, own, similarity.crossed(queries, negatives)
 
 
 def fact_loss(model: Model, settings: Settings, facts: Ids, rng: np.random.Generator) -> FactLoss:
