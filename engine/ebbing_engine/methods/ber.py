@@ -11,6 +11,10 @@ class Ber(Method, ContextOptions, ReplayOptions):
 
     name = "ber"
     citation = "Continual Knowledge Graph Link Prediction: Beyond Experience Replay (anonymous)"
+    by_preset = {
+        "quick": {"schedule": "share", "replay_share": 0.5},
+        "ber-paper": {"distinct": False},
+    }
 
     selector: SelectorName = redefault(ReplayOptions, "selector", "attention")
     distinct: bool = redefault(ReplayOptions, "distinct", True)
