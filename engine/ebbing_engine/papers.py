@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ebbing_engine.evaluation.metrics import Protocol, Side
 from ebbing_engine.options import Value
-from ebbing_engine.recipes import recipe
+from ebbing_engine.recipes import Recipe, recipe
 
 BER = "BER paper"
 EWC = "EWC study, arXiv:2512.01890, which seems to rank tails only"
@@ -44,6 +44,9 @@ class PaperTable:
     @property
     def benchmarks(self) -> list[str]:
         return list(dict.fromkeys(row.benchmark for row in self.rows))
+
+    def recipe(self, method: str, changes: Mapping[str, Value], seed: int = 0) -> Recipe:
+        return recipe(method, self.preset, seed, {**self.changes, **changes})
 
 
 def _ber_table3(benchmark: str, *figures: tuple[float, float]) -> list[Row]:
@@ -87,6 +90,7 @@ def _lkge(kind: str, finetune: float, lkge: float) -> list[Row]:
 
 
 TOP_4: dict[str, Value] = {"top_n": 4, "budget": 0.045}
+RANDOM: dict[str, Value] = {"selector": "random", "distinct": False}  # it does best with repeats
 TABLES = {
     "ber-table3": PaperTable(
         "BER's Table 3 on both ICEWS benchmarks, and BER without the background graph.",
@@ -127,8 +131,8 @@ TABLES = {
         "c",
         "attention against random selection",
         (TOP_4, 0.2095, 0.445),
-        ({"selector": "random", **TOP_4}, 0.2021, 0.4267),
-        ({"selector": "random"}, 0.2104, 0.4375),
+        (RANDOM | TOP_4, 0.2021, 0.4267),
+        (RANDOM, 0.2104, 0.4375),
     ),
     "ber-table4d": _ber_table4(
         "d",
@@ -203,8 +207,7 @@ def counterpart(
 ) -> Published | None:
     """What the paper prints for the row of `table` that a run with these `changes` repeats."""
     for row in table.rows:
-        if (row.benchmark, row.method) == (benchmark, method):
-            own = recipe(method, table.preset, changes={**table.changes, **row.changes})
-            if own.changes_from(table.preset) == changes:
-                return row.published
+        is_alike = (row.benchmark, row.method) == (benchmark, method)
+        if is_alike and table.recipe(method, row.changes).changes_from(table.preset) == changes:
+            return row.published
     return None

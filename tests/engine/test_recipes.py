@@ -46,6 +46,5 @@ def test_changes_from_the_preset_rebuild_the_recipe():
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
 def test_each_row_of_a_papers_table_is_a_run_that_finds_its_published_figure(table):
     for row in table.rows:
-        plan = recipe(row.method, table.preset, changes={**table.changes, **row.changes})
-        changes = plan.changes_from(table.preset)
+        changes = table.recipe(row.method, row.changes).changes_from(table.preset)
         assert counterpart(table, row.benchmark, row.method, changes) == row.published

@@ -1,5 +1,6 @@
 import json
 from contextlib import nullcontext
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from schemathesis.specs.openapi.checks import (
 
 from ebbing import EbbingError, connection
 from ebbing_api import guard
+from ebbing_engine.papers import TABLES, PaperTable, Published, Row
 from support.servers import free_port, until
 
 LAUNCH = {"benchmark": "umls-demo", "methods": ["ber"]}
@@ -100,6 +102,28 @@ def test_the_client_takes_what_numpy_and_pandas_give(shared):
 def test_a_papers_table_needs_its_benchmarks(shared):
     with pytest.raises(EbbingError, match="install icews-class-il"):
         shared.client.experiments.reproduce("ber-table4a")
+
+
+def test_a_papers_table_is_compared_in_the_papers_way_unless_asked_otherwise(service, monkeypatch):
+    printed = Published("finetune", "A paper", mrr=0.25)
+    rows = [Row("umls-demo", "finetune", printed)]
+    table = PaperTable("One row.", "quick", rows, 1, {"epochs": 1}, "lkge", "tail")
+    monkeypatch.setitem(TABLES, "tiny", table)
+    experiment = service.client.experiments.reproduce("tiny")
+    service.work(experiment["runs"][0]["id"])
+
+    def measured(**query):
+        found = service.client.compare(experiment["id"], **query)
+        beside = found["tables"][0]["groups"][0]["published"]
+        return found["protocol"], found["side"], beside and beside["mrr"]
+
+    assert measured() == ("lkge", "tail", 0.25)
+    assert measured(side="both") == ("lkge", "both", None)
+    assert measured(runs=service.launch()) == ("default", "both", None)
+
+    monkeypatch.setitem(TABLES, "tiny", replace(table, changes={"negatives": 65_536, "dim": 4096}))
+    with pytest.raises(EbbingError, match="GiB"):
+        service.client.experiments.reproduce("tiny")
 
 
 def test_a_refused_import_stores_nothing(shared):

@@ -14,8 +14,10 @@ class ComparisonQuery(RequestModel):
     experiment: list[Id] = Field([], max_length=100)
     run: list[Id] = Field([], max_length=1000)
     metric: Metric = "mrr"
-    protocol: Protocol = "default"
-    side: Side = "both"
+    protocol: Protocol | None = None
+    """Left out: the paper's, if all the runs reproduce one table, and otherwise default."""
+    side: Side | None = None
+    """Likewise: the paper's, or both."""
 
 
 class Group(ResponseModel):

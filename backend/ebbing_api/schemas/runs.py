@@ -46,11 +46,6 @@ class PaperTableOut(ResponseModel):
     runs: int
 
 
-class Measure(ResponseModel):
-    protocol: Protocol = "default"
-    side: Side = "both"
-
-
 class Plan(ResponseModel):
     runs: int
 
@@ -106,8 +101,6 @@ class ExperimentBrief(ResponseModel):
     id: int
     name: str
     reproduces: str | None
-    measure: Measure
-    """How it is meant to be compared: as the paper that it reproduces does."""
     created_at: datetime
     states: dict[State, int]
 

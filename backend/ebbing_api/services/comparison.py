@@ -12,10 +12,17 @@ from ebbing_api.schemas.comparison import Comparison, ComparisonQuery, Group, Ta
 from ebbing_db import queries, results
 from ebbing_db.queries import RunFacts
 from ebbing_db.tables import BenchmarkRow
+from ebbing_engine.evaluation.metrics import Metric, Protocol, Side
 from ebbing_engine.evaluation.statistics import Spread, paired_test, spread
 from ebbing_engine.evaluation.summary import Matrix
 from ebbing_engine.options import Value
 from ebbing_engine.papers import TABLES, Published, counterpart, published_figures
+
+
+class Measure(NamedTuple):
+    metric: Metric
+    protocol: Protocol
+    side: Side
 
 
 class Scores(NamedTuple):
@@ -36,36 +43,44 @@ def compare(context: Context, query: ComparisonQuery) -> Comparison:
         ):
             if missing := set(wanted) - found:
                 raise ApiError(404, f"There is no {kind} {min(missing)}.", kind)
+        measure = _measure(query, runs)
         sections: dict[tuple[int, str], dict[str, dict[int, RunFacts]]] = defaultdict(dict)
         for run in runs:
             if run.state == "finished":
                 groups = sections[run.benchmark_id, run.settings["evaluate_on"]]
-                groups.setdefault(repr((run.method, sorted(_values(run).items()))), {})[
-                    run.seed
-                ] = run
+                group = repr((run.method, sorted(_values(run).items())))
+                groups.setdefault(group, {})[run.seed] = run
         tables = []
         for (benchmark_id, split), groups in sections.items():
             benchmark = session.get_one(BenchmarkRow, benchmark_id)
             members = [list(group.values()) for group in groups.values()]
             ids = [run.id for group in members for run in group]
-            cells = results.cells(session, ids, query.metric, query.protocol, query.side)
-            scores = _scores(np.array(cells, dtype=float), len(benchmark.tasks), query)
-            tables.append(_table(benchmark, split, members, scores, query))
+            cells = results.cells(session, ids, *measure)
+            scores = _scores(np.array(cells, dtype=float), len(benchmark.tasks), measure.protocol)
+            tables.append(_table(benchmark, split, members, scores, measure))
     return Comparison(
-        **query.model_dump(include={"metric", "protocol", "side"}),
+        **measure._asdict(),
         tables=tables,
         left_out=len(runs) - sum(group.n for table in tables for group in table.groups),
     )
 
 
-def _scores(cells: np.ndarray, tasks: int, query: ComparisonQuery) -> dict[int, Scores]:
+def _measure(query: ComparisonQuery, runs: Sequence[RunFacts]) -> Measure:
+    name, *others = {run.reproduces for run in runs}
+    if others or name not in TABLES:
+        return Measure(query.metric, query.protocol or "default", query.side or "both")
+    table = TABLES[name]
+    return Measure(query.metric, query.protocol or table.protocol, query.side or table.side)
+
+
+def _scores(cells: np.ndarray, tasks: int, protocol: Protocol) -> dict[int, Scores]:
     ids, run = np.unique(cells[:, 0].astype(int), return_inverse=True)
     is_novel, after, task = cells[:, 1:4].astype(int).T
     cube = np.full((len(ids), 2, tasks, tasks, 3), np.nan)  # the last: queries, metric, hits10
     cube[run, is_novel, after - 1, task - 1] = cells[:, 4:]
 
     def matrix(of_subset: np.ndarray, column: int) -> Matrix:
-        return Matrix(of_subset[..., column], of_subset[-1, :, 0], query.protocol)
+        return Matrix(of_subset[..., column], of_subset[-1, :, 0], protocol)
 
     return {
         int(number): Scores(matrix(every, 1), matrix(novel, 1), matrix(every, 2))
@@ -78,11 +93,11 @@ def _table(
     split: str,
     members: list[list[RunFacts]],
     scores: dict[int, Scores],
-    query: ComparisonQuery,
+    measure: Measure,
 ) -> Table:
     finals = [{run.seed: scores[run.id].all.final or 0.0 for run in runs} for runs in members]
     means = np.array([np.mean(list(final.values())) for final in finals])
-    order = np.argsort(means if query.metric == "mean_rank" else -means, kind="stable")
+    order = np.argsort(means if measure.metric == "mean_rank" else -means, kind="stable")
     best = next((n for n in order if members[n][0].method != "joint"), None)
     joints = [
         (runs[0].settings, mean)
@@ -115,7 +130,7 @@ def _table(
                 versus_best=None
                 if best in (None, n)
                 else paired_test(finals[n], finals[best or 0]),
-                published=_published(first, benchmark.name, query),
+                published=_published(first, benchmark.name, measure),
                 stored_facts=_mean(members[n], "stored_facts"),
                 train_seconds=_mean(members[n], "train_seconds"),
                 mean=_listed(stack.mean(axis=0)),
@@ -123,23 +138,23 @@ def _table(
                 so_far=[spread(after) for after in zip(*(s.all.so_far for s in own), strict=True)],
             )
         )
-    is_standard = split == "test" and query.protocol == "default"
+    is_standard = split == "test" and measure.protocol == "default"
     return Table.model_validate(
         {
             "benchmark": benchmark.name,
             "evaluate_on": split,
             "groups": groups,
-            "lookup": benchmark.lookup if is_standard and query.side == "both" else [],
-            "published": published_figures(benchmark.name, query.protocol, query.side)
+            "lookup": benchmark.lookup if is_standard and measure.side == "both" else [],
+            "published": published_figures(benchmark.name, measure.protocol, measure.side)
             if split == "test"
             else [],
         }
     )
 
 
-def _published(run: RunFacts, benchmark: str, query: ComparisonQuery) -> Published | None:
+def _published(run: RunFacts, benchmark: str, measure: Measure) -> Published | None:
     table = TABLES.get(run.reproduces or "")
-    if table is None or (table.protocol, table.side) != (query.protocol, query.side):
+    if table is None or (table.protocol, table.side) != (measure.protocol, measure.side):
         return None
     return counterpart(table, benchmark, run.method, run.changes)
 

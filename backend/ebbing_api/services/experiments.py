@@ -9,14 +9,13 @@ from sqlalchemy.exc import IntegrityError
 
 from ebbing_api.context import Context
 from ebbing_api.errors import ApiError
-from ebbing_api.schemas.runs import ExperimentBrief, ExperimentOut, Launch, Measure
+from ebbing_api.schemas.runs import ExperimentBrief, ExperimentOut, Launch
 from ebbing_api.services import find, runs, system
 from ebbing_db import queries
 from ebbing_db.database import Window
 from ebbing_db.tables import BenchmarkRow, Experiment, Run
 from ebbing_engine import Recipe
 from ebbing_engine.footprint import bytes_needed
-from ebbing_engine.papers import TABLES
 from ebbing_engine.recipes import sweep
 
 
@@ -123,5 +122,4 @@ def listing(context: Context, window: Window) -> tuple[list[ExperimentBrief], in
 
 
 def _brief(row: Experiment, states: dict[str, int]) -> ExperimentBrief:
-    measure = TABLES.get(row.reproduces or "") or Measure()
-    return ExperimentBrief.model_validate({**vars(row), "states": states, "measure": measure})
+    return ExperimentBrief.model_validate({**vars(row), "states": states})

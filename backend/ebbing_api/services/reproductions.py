@@ -8,7 +8,6 @@ from ebbing_api.services import experiments, find
 from ebbing_db.tables import Experiment
 from ebbing_engine.errors import unknown
 from ebbing_engine.papers import TABLES
-from ebbing_engine.recipes import recipe
 
 
 def tables() -> list[PaperTableOut]:
@@ -28,15 +27,12 @@ def launch(context: Context, request: Reproduction, key: str | None) -> Experime
         raise unknown("table", request.name, TABLES, "name")
     table = TABLES[request.name]
     benchmarks = {name: find.benchmark(context, name) for name in table.benchmarks}
-    runs = [
-        experiments.new_run(
-            benchmarks[row.benchmark],
-            table.preset,
-            recipe(row.method, table.preset, seed, {**table.changes, **row.changes}),
-        )
-        for seed in dict.fromkeys(request.seeds or range(table.seeds))
-        for row in table.rows
-    ]
+    runs = []
+    for seed in dict.fromkeys(request.seeds or range(table.seeds)):
+        for row in table.rows:
+            recipe = table.recipe(row.method, row.changes, seed)
+            experiments.refuse_impossible(context, benchmarks[row.benchmark], [recipe])
+            runs.append(experiments.new_run(benchmarks[row.benchmark], table.preset, recipe))
     experiment = Experiment(name=request.name, reproduces=request.name)
     return experiments.once(
         context, experiment, key, request, partial(experiments.submit, context, runs)

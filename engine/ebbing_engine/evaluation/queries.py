@@ -59,10 +59,14 @@ class KnownAnswers:
         self._since = facts["task"].to_numpy()[positions].repeat(2)[order]
 
     def count(self, keys: Ids) -> Ids:
-        return np.searchsorted(self._keys, keys, side="right") - np.searchsorted(self._keys, keys)
+        return self._places(keys)[1]
 
     def of(self, keys: Ids) -> tuple[Ids, Ids, Ids]:
         """How many answers each key has; the answers, end to end; and their first tasks."""
-        counts = self.count(keys)
-        found = spans(np.searchsorted(self._keys, keys), counts)
+        starts, counts = self._places(keys)
+        found = spans(starts, counts)
         return counts, self._answers[found].astype(np.int64), self._since[found]
+
+    def _places(self, keys: Ids) -> tuple[Ids, Ids]:
+        starts = np.searchsorted(self._keys, keys)
+        return starts, np.searchsorted(self._keys, keys, side="right") - starts

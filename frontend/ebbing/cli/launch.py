@@ -67,8 +67,8 @@ def compare(
     runs: Annotated[list[int] | None, typer.Argument(metavar="[ID]...")] = None,
     experiment: Annotated[list[int] | None, typer.Option(help="All of its runs.")] = None,
     metric: Annotated[str, typer.Option(help="mrr, mean_rank, hits1, hits3 or hits10")] = "mrr",
-    protocol: Annotated[str, typer.Option(help="default, lkge or raw")] = "default",
-    side: Annotated[str, typer.Option(help="both, tail or head")] = "both",
+    protocol: Annotated[str | None, typer.Option(help="default, lkge or raw")] = None,
+    side: Annotated[str | None, typer.Option(help="both, tail or head")] = None,
     latex: Annotated[bool, typer.Option("--latex")] = False,
     csv: Annotated[bool, typer.Option("--csv")] = False,
     as_json: AsJson = False,
@@ -144,7 +144,7 @@ def _follow(experiment: dict[str, Any], detach: bool, as_json: bool) -> None:
     if as_json:
         print_json(experiment)
     elif not detach:
-        _print_comparison(service.compare(number, **experiment["measure"]))
+        _print_comparison(service.compare(number))
     if not detach:
         exit_if_unfinished(experiment["runs"])
 
@@ -163,8 +163,8 @@ def _print_comparison(comparison: dict[str, Any]) -> None:
                 "method": group["label"],
                 metric: group["final"],
                 "against_best": verdict(group["versus_best"]),
-                "published": (group["published"] or {}).get(metric),
             }
+            | {f"published_{key}": value for key, value in (group["published"] or {}).items()}
             for group in table["groups"]
         ]
         rows += [
@@ -176,9 +176,8 @@ def _print_comparison(comparison: dict[str, Any]) -> None:
             | ({"novel": score["novel_mrr"]} if metric == "mrr" else {})
             for score in table["lookup"]
         ]
-        published = "published" * any(row.get("published") for row in rows)
-        hits10 = "hits10" * (metric != "hits10")
-        print_table(
-            rows,
-            f"method n {metric} {published} novel {hits10} forgetting stored_facts against_best",
-        )
+        columns = ["method", "n"]
+        for name in dict.fromkeys([metric, "novel", "hits10", "forgetting"]):
+            is_published = any(row.get(f"published_{name}") for row in rows)
+            columns += [name, *[f"published_{name}"] * is_published]
+        print_table(rows, " ".join([*columns, "stored_facts", "against_best"]))

@@ -38,13 +38,7 @@ def draw_answers(entity: Json, relation: Json) -> None:
         return
     parts = [entity["name"], relation["name"], "?"]
     st.subheader(plain(" · ".join(parts if given == "head" else reversed(parts))), anchor=False)
-    tasks = range(first, last + 1)
-    if len(tasks) > SIDE_BY_SIDE:
-        starts = tasks[::SIDE_BY_SIDE]
-        start = links.choice(
-            f"{SIDE_BY_SIDE} of {len(tasks)} tasks, from", "from", starts, width=260
-        )
-        tasks = tasks[start - first :][:SIDE_BY_SIDE]
+    tasks = links.some_tasks(range(first, last + 1), SIDE_BY_SIDE)
     query = {given: entity["name"], "relation": relation["name"]}
     with st.container(key="answers"):
         for task, column in zip(tasks, st.columns(max(len(tasks), 3)), strict=False):

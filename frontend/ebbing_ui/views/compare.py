@@ -39,13 +39,7 @@ def draw_figures(all_groups: list[Json], title: str) -> None:
     with right:
         figure = figures.learned_and_final(groups, title)
         chart("Just learned (pale) and final (solid)", figure, "learned-and-final")
-    tasks = range(1, len(groups[0]["mean"]) + 1)
-    if len(tasks) > MOST_PANELS:
-        starts = tasks[::MOST_PANELS]
-        start = links.choice(
-            f"Tasks, {MOST_PANELS} of {len(tasks)} at a time, from", "from", starts, width=260
-        )
-        tasks = tasks[start - 1 :][:MOST_PANELS]
+    tasks = links.some_tasks(range(1, len(groups[0]["mean"]) + 1), MOST_PANELS)
     chart("Forgetting curves", figures.forgetting_curves(groups, title, tasks), "forgetting-curves")
     if options := figures.swept_options(all_groups):
         option = (
@@ -69,7 +63,8 @@ def draw_figures(all_groups: list[Json], title: str) -> None:
         )
 
 
-def draw_results(chosen: dict[str, Any], usual: Json) -> None:
+def draw_results(chosen: dict[str, Any]) -> None:
+    usual = api().compare(**chosen)  # a paper's table has a protocol and side of its own
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         measure: Json = {
@@ -86,7 +81,8 @@ def draw_results(chosen: dict[str, Any], usual: Json) -> None:
                 "Side", "side", first(usual["side"], ["both", "tail", "head"]), help=HELP["side"]
             ),
         }
-    comparison = api().compare(**chosen, **measure)
+    is_usual = measure.items() <= usual.items()
+    comparison = usual if is_usual else api().compare(**chosen, **measure)
     if not comparison["tables"]:
         st.info("No run has finished yet. Results appear here as they do.")
         return
@@ -143,11 +139,11 @@ if len(experiments) == 1 and not runs:
     if failed := api().runs.list(experiment=experiment["id"], state="failed", limit=1):
         latest = "Run {id}: {error}".format(**failed[0])
         st.error(plain(f"{counted(failed.total, 'run')} failed. {latest}"))
-    draw_results({"experiment": experiments}, experiment["measure"])
+    draw_results({"experiment": experiments})
     draw_runs(experiment)
 elif experiments or runs:
     st.title("Chosen runs", anchor=False)
-    draw_results({"experiment": experiments, "runs": runs}, {"protocol": "default", "side": "both"})
+    draw_results({"experiment": experiments, "runs": runs})
 else:
     st.info("Choose an experiment on the home page, or tick some runs.")
     links.link("runs", "All runs", "list")

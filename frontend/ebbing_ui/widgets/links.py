@@ -56,6 +56,14 @@ def switch(
     return choice(label, key, options, st.segmented_control, resets, required=True, **looks)
 
 
+def some_tasks(tasks: range, most: int) -> range:
+    """All of `tasks` if they fit, otherwise a stretch of them that the user chooses."""
+    if len(tasks) <= most:
+        return tasks
+    start = choice(f"{most} of {len(tasks)} tasks, from", "from", tasks[::most], width=260)
+    return tasks[tasks.index(start) :][:most]
+
+
 def text(label: str, key: str, resets: Sequence[str] = (), **looks: Any) -> str:
     current = st.query_params.get(key, "")
     _tie(key, current, looks, resets)
