@@ -8,6 +8,7 @@ PyTorch loop (nn.Embedding, dense Adam) on a generated graph of FB15k-237's size
 
 import argparse
 import sys
+from itertools import product
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -25,7 +26,7 @@ def check(device):
     benchmark, failures = load_benchmark("umls-demo"), 0
     for method in METHODS:
         for preset in ("quick",) if method == "lkge" else ("quick", "best"):
-            changes = {"epochs": 2, "dim": 32, "validate_every": 0}
+            changes = {"epochs": 3, "dim": 32, "validate_every": 0}
             cpu, other = (
                 evaluate(benchmark, recipe(method, preset, changes=changes | {"device": where})).mrr
                 for where in ("cpu", device)
@@ -57,18 +58,19 @@ def plain_epoch(benchmark, settings, device):
 
 def time_training(device):
     benchmark = generated_benchmark(14_541, 272_115, tasks=1, held_out=10)
-    for preset in ("ewc-paper", "ber-paper", "lkge-paper"):
-        plan = recipe("finetune", preset, changes={"device": device, "validate_every": 0})
+    for preset, fused in product(("ewc-paper", "ber-paper", "lkge-paper"), ("off", "on")):
+        changes = {"device": device, "validate_every": 0, "compile": fused}
+        plan = recipe("finetune", preset, changes=changes)
         epochs, rounds = train(benchmark, plan), []
         for _ in range(4):  # the first warms up
             epoch = next(epochs)
             rounds.append(
                 (epoch.facts / epoch.seconds, plain_epoch(benchmark, plan.settings, device))
             )
+        epochs.close()
         ours, plain = (median(speeds) / 1000 for speeds in zip(*rounds[1:], strict=True))
-        print(
-            f"{preset}: {ours:.0f} against {plain:.0f} thousand facts a second, {ours / plain:.1f}x"
-        )
+        speeds = f"{ours:.0f} against {plain:.0f} thousand facts a second"
+        print(f"{preset}, compile {fused}: {speeds}, {ours / plain:.1f}x")
 
 
 if __name__ == "__main__":

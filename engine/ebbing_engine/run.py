@@ -38,13 +38,18 @@ def train(
 
 def evaluate(benchmark: Benchmark, recipe: Recipe) -> Summary:
     """Train to the end, keeping only the headline figures."""
+    return summarise(*measure(benchmark, recipe))
+
+
+def measure(benchmark: Benchmark, recipe: Recipe) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Train to the end, keeping the task metrics and each task's cost."""
     cells, costs = [], []
     for event in train(benchmark, recipe):
         if isinstance(event, TaskEvaluated):
             cells.append(event.metrics)
         elif isinstance(event, CheckpointReady):
             costs.append(asdict(event.cost))
-    return summarise(pd.concat(cells), pd.DataFrame(costs))
+    return pd.concat(cells), pd.DataFrame(costs)
 
 
 class _Run:
