@@ -21,7 +21,7 @@ REACHED_BY_LINKS = {
     "forgotten": "Forgotten",
     "replay": "Replay facts",
     "ask": "Ask",
-    "export": "Take away",
+    "export": "Export",
     "extend": "Continue",
     "benchmark": "Benchmark",
 }

@@ -207,6 +207,20 @@ def test_a_bad_file_is_refused_with_the_cause(content, message):
         read(content)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "fact"),
+    [
+        ("cp1251", ("Москва", "столица", "Россия")),
+        ("cp1253", ("Αθήνα", "πρωτεύουσα", "Ελλάδα")),
+        ("cp932", ("東京", "の首都です", "日本")),
+        ("gb18030", ("北京", "是首都", "中国")),
+        ("cp949", ("서울", "수도이다", "대한민국")),
+    ],
+)
+def test_other_scripts_are_read_as_windows_saves_them(encoding, fact):
+    assert facts_of(",".join(fact).encode(encoding))[0][:3] == list(fact)
+
+
 def test_another_encoding_can_be_named():
     assert facts_of("Łódź,w,Polska".encode("cp1250"), encoding="cp1250") == [
         ["Łódź", "w", "Polska"]

@@ -1,4 +1,4 @@
-"""Questions put to a run's checkpoints."""
+"""Queries put to a run's checkpoints."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from ebbing_api.schemas.common import records
 from ebbing_api.schemas.explorer import Movement
 from ebbing_api.services.run_files import RunFiles
 from ebbing_engine.analysis import maps
-from ebbing_engine.analysis.answers import Question
+from ebbing_engine.analysis.answers import Query
 from ebbing_engine.data.graph import SPLITS
 
 FOLLOWED_NEIGHBOURS = 6
@@ -20,13 +20,13 @@ def predict(
     if (head is None) == (tail is None):
         raise ApiError(422, "Give a head to ask for tails, or a tail to ask for heads.", "head")
     task = files.task(after_task)
-    question = Question(
+    query = Query(
         files.benchmark,
         files.entities.resolve(head or tail or "", "tail" if head is None else "head", task.task),
         files.relations.resolve(relation, "relation", task.task),
         asks_head=head is None,
     )
-    return question.answers(files.embedding(task), task.task, SPLITS)
+    return query.answers(files.embedding(task), task.task, SPLITS)
 
 
 def movement(files: RunFiles, name: str) -> Movement:

@@ -73,8 +73,8 @@ def rivals(files: RunFiles, fact: int, side: str) -> pd.DataFrame:
         raise ApiError(404, f"Run {files.run.id} has not ranked fact {fact}.", "fact")
     head, relation, tail = history.triples[found[0]].tolist()
     anchor, answer = (tail, head) if side == "head" else (head, tail)
-    question = answers.Question(files.benchmark, anchor, relation, side == "head")
+    query = answers.Query(files.benchmark, anchor, relation, side == "head")
     splits = SPLITS[: SPLITS.index(files.run.settings["evaluate_on"]) + 1]
     tasks = files.task(int(history.queries["task"].iloc[found[0]])), files.task()
-    then, now = (question.answers(files.embedding(task), task.task, splits) for task in tasks)
+    then, now = (query.answers(files.embedding(task), task.task, splits) for task in tasks)
     return answers.rivals(then, now, answer)

@@ -12,7 +12,7 @@ from ebbing_engine.model import Embedding
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     benchmark: Benchmark
     anchor: int
     relation: int

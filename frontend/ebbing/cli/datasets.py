@@ -8,7 +8,7 @@ from ebbing.cli.output import AsJson, client, print_items, print_json, print_tab
 
 app = typer.Typer()
 Column = Annotated[str | None, typer.Option(help="A column's header, or its number from 1.")]
-Optional = Annotated[str | None, typer.Option(help="The same, or 'none' to ignore it.")]
+ColumnOrNone = Annotated[str | None, typer.Option(help="The same, or 'none' to ignore it.")]
 
 
 @app.command()
@@ -19,8 +19,8 @@ def add(
     head: Column = None,
     relation: Column = None,
     tail: Column = None,
-    time: Optional = None,
-    split: Optional = None,
+    time: ColumnOrNone = None,
+    split: ColumnOrNone = None,
     header: Annotated[bool | None, typer.Option("--header/--no-header")] = None,
     day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
     serial_dates: Annotated[bool | None, typer.Option("--serial-dates/--no-serial-dates")] = None,

@@ -60,12 +60,10 @@ def draw_facts(**filters: object) -> Json | None:
 
 def draw_story(fact: Json) -> None:
     given = "tail" if fact["side"] == "head" else "head"
-    question = " · ".join(
-        (fact | {fact["side"]: "?"})[part] for part in ("head", "relation", "tail")
-    )
+    query = " · ".join((fact | {fact["side"]: "?"})[part] for part in ("head", "relation", "tail"))
     with st.container(border=True, key="story"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.subheader(plain(question), anchor=False)
+            st.subheader(plain(query), anchor=False)
             links.link(
                 "ask",
                 "Ask this",

@@ -12,7 +12,7 @@ TABS = {
     "forgotten": "Forgotten",
     "replay": "Replay facts",
     "ask": "Ask the model",
-    "export": "Take away",
+    "export": "Export",
     "extend": "Continue",
 }
 

@@ -14,8 +14,9 @@ from ebbing_engine.data.reading.options import ImportOptions
 from ebbing_engine.data.reading.unpack import File
 from ebbing_engine.errors import InputError
 
-# Any other encoding has to be named: on a short file, guesses among more are often wrong.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# Unicode, and one Windows code page for each script: guesses between two of a script often fail.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS += ["cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5"]
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 QUOTED_CELL = re.compile(r'"(?<![^\t\r\n\ufeff]")(?:[^"]++|"")*+"(?![^\t\r\n])')
 
@@ -23,13 +24,10 @@ QUOTED_CELL = re.compile(r'"(?<![^\t\r\n\ufeff]")(?:[^"]++|"")*+"(?![^\t\r\n])')
 def read_delimited(file: File, options: ImportOptions, columns: int) -> Grid:
     """`columns` is how many the table must at least have."""
     content = file.content
+    whole = len(content) + 1
     encoding = (
         options.encoding
-        or (
-            chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-                "encoding"
-            ]
-        )
+        or chardet.detect(content, max_bytes=whole, include_encodings=ENCODINGS)["encoding"]
     )
     if encoding is None:
         raise InputError(
@@ -47,7 +45,9 @@ def read_delimited(file: File, options: ImportOptions, columns: int) -> Grid:
     except (UnicodeError, LookupError) as error:
         message = f"{file} cannot be read as {encoding!r}. Save it as UTF-8, or name its encoding."
         raise InputError(message, "encoding") from error
-    return Grid(f"{name}-separated, {encoding.lower()}", cells)
+    is_guess = not options.encoding and not encoding.lower().startswith(("utf", "ascii"))
+    notes = [f"{file} is not Unicode, and was read as {encoding}."] * is_guess
+    return Grid(f"{name}-separated, {encoding.lower()}", cells, notes=notes)
 
 
 def _delimiter(file: File, lines: list[str], columns: int) -> str:

@@ -21,6 +21,7 @@ class Grid:
     cells: pd.DataFrame
     has_header: bool | None = None  # where the format itself says
     labels: dict[str, str] = field(default_factory=dict)  # readable names that the file carries
+    notes: list[str] = field(default_factory=list)  # for the report
 
 
 def gather(rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:

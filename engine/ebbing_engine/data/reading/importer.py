@@ -1,23 +1,22 @@
 """Files in; a dataset and a report out, or an error that names the line and the cause."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from ebbing_engine.data import limits
 from ebbing_engine.data.dataset import Dataset
-from ebbing_engine.data.graph import SPLIT_TYPE, TRIPLE
 from ebbing_engine.data.reading.binary import read_parquet, read_workbook
 from ebbing_engine.data.reading.columns import Columns, find_columns
 from ebbing_engine.data.reading.delimited import read_delimited
 from ebbing_engine.data.reading.grid import Grid, check_rows
 from ebbing_engine.data.reading.labels import Labels
-from ebbing_engine.data.reading.layout import SPLIT_WORDS, Placed, arrange
+from ebbing_engine.data.reading.layout import Placed, arrange
 from ebbing_engine.data.reading.options import ImportOptions
 from ebbing_engine.data.reading.rdf import is_ntriples, read_ntriples
 from ebbing_engine.data.reading.report import FileReport, Report
-from ebbing_engine.data.reading.times import parse_times
+from ebbing_engine.data.reading.rows import readable_rows
 from ebbing_engine.data.reading.unpack import File, Unpacker
 from ebbing_engine.errors import InputError
 
@@ -48,7 +47,7 @@ class Importer:
             raise InputError("There are no facts in the files.", "files")
         table = pd.concat({number: table for number, table in tables.items() if len(table)})
         del tables
-        dataset = self._distinct(Dataset.encode(self._checked(table)))
+        dataset = self._distinct(Dataset.encode(readable_rows(table, self.options, self.report)))
         labels = Labels(dataset, self._labels)
         for file in [*name_files, *unpacker.unpack([names] if names else [])]:
             self.report.notes.append(labels.add(file, self._grid(file, columns=2).cells))
@@ -70,8 +69,7 @@ class Importer:
         self._labels |= grid.labels
         entry = FileReport(str(file), grid.format, placed.split, placed.snapshot)
         report.files.append(entry)
-        if grid.format.endswith("1252") and not self.options.encoding:
-            report.notes.append(f"{file} is not UTF-8, and was read as Western European text.")
+        report.notes += grid.notes
         is_blank = (grid.cells == "").all(axis=1)
         grid.cells = grid.cells[~is_blank]
         report.rows += len(is_blank)
@@ -109,65 +107,6 @@ class Importer:
         table = pd.DataFrame({role: body[column] for role, column in roles.items()})
         return table.assign(overflows=overflows)
 
-    def _checked(self, table: pd.DataFrame) -> pd.DataFrame:
-        """`table` is indexed by file number and line."""
-
-        def without(bad: pd.Series, reason: str, says: Callable[[pd.Series], str]) -> pd.DataFrame:
-            if not bad.any():
-                return table
-            row = int(bad.argmax())
-            number, line = table.index[row]
-            first = f"Line {line} of {self.report.files[number].name} {says(table.iloc[row])}"
-            self.report.reject(reason, int(bad.sum()), first, skip=self.options.skip_bad_rows)
-            if bad.all():
-                raise InputError(f"No row can be read. {first}.", "files")
-            return table[~bad.to_numpy()]
-
-        slipped = "has more cells than the other rows; a name with a delimiter needs quotes"
-        table = without(table.pop("overflows"), "too many cells", lambda _: slipped)
-        roles = [role for role in (*TRIPLE, "time", "split") if role in table]
-        table = without(
-            (table[roles] == "").any(axis=1),
-            "missing cell",
-            lambda row: "has no " + " and no ".join(role for role in roles if not row[role]),
-        )
-        for role in TRIPLE:
-            too_long = f"has a name longer than the limit of {limits.NAME_LENGTH:,} characters"
-            table = without(
-                table[role].str.len() > limits.NAME_LENGTH, "name too long", _say(too_long)
-            )
-            broken = "has a NUL character in a name, or a quote that takes in the next rows"
-            is_broken = table[role].str.contains(r"\x00|\t.*[\r\n]|[\r\n].*\t")
-            table = without(is_broken, "broken name", _say(broken))
-        if "split" in table:
-            table["text"], table["split"] = (
-                table["split"],
-                table["split"].str.lower().map(SPLIT_WORDS),
-            )
-            table = without(
-                table["split"].isna(),
-                "unknown split",
-                lambda row: f"has the split {row['text'][:50]!r}, not train, valid or test",
-            ).astype({"split": SPLIT_TYPE})
-        if "time" in table:
-            table["text"], table["time"] = (
-                table["time"],
-                parse_times(table["time"], self.options),
-            )
-            kind = "a date" if table["time"].dtype.kind == "M" else "a year or step like the others"
-            table = without(
-                table["time"].isna(),
-                "unreadable time",
-                lambda row: (
-                    f"has the time {row['text'][:50]!r}, which is not {kind} (if this row "
-                    "is a header, set header; if the column holds no times, set time to 'none')"
-                ),
-            )
-            if kind != "a date":
-                self.report.notes.append("The time column holds years or steps, not dates.")
-            table["time"] = table["time"].to_numpy("M8[s]" if kind == "a date" else np.int64)
-        return table.drop(columns="text", errors="ignore")
-
     def _distinct(self, dataset: Dataset) -> Dataset:
         """Keep one of each exact duplicate: the earliest, and in training if any copy is."""
         for kind, names, limit in (
@@ -192,7 +131,3 @@ class Importer:
         self.report.facts = len(facts)
         self.report.self_loops = int((facts["head"] == facts["tail"]).sum())
         return Dataset(facts, dataset.entities, dataset.relations)
-
-
-def _say(words: str) -> Callable[[pd.Series], str]:
-    return lambda _: words
