@@ -221,6 +221,11 @@ def test_other_scripts_are_read_as_windows_saves_them(encoding, fact):
     assert facts_of(",".join(fact).encode(encoding))[0][:3] == list(fact)
 
 
+def test_a_header_need_not_name_the_relation_in_a_usual_way():
+    content = b"Source Name;Event Text;Target Name;Event Date\r\na;meets;b;24.03.2014\r\n"
+    assert facts_of(content) == [["a", "meets", "b", "2014-03-24"]]
+
+
 def test_another_encoding_can_be_named():
     assert facts_of("Łódź,w,Polska".encode("cp1250"), encoding="cp1250") == [
         ["Łódź", "w", "Polska"]

@@ -126,6 +126,16 @@ def test_a_papers_table_is_compared_in_the_papers_way_unless_asked_otherwise(ser
         service.client.experiments.reproduce("tiny")
 
 
+def test_latex_names_the_preset_and_shows_the_lookup_table_where_triples_recur(service):
+    facts = "".join(f"e{n % 3},r,e{n % 4},{1000 + n}\n" for n in range(240))
+    service.client.datasets.add(("facts.csv", facts.encode()), "recurring")
+    service.client.benchmarks.create("recurring", "recurring", "time", 2)
+    (run,) = service.finished("finetune", "recurring")
+    latex = service.client.comparison_file("tex", runs=[run["id"]]).decode()
+    assert "recurring, preset quick, test facts" in latex
+    assert r"lookup table, 100\% & $1.000$ & -- & $1.000$ & -- & 24 & -- \\" in latex
+
+
 def test_a_refused_import_stores_nothing(shared):
     before = shared.files("datasets")
     bad = "../../x.tsv", b"a\tr\tb\nb\tr\n"

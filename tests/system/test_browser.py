@@ -52,6 +52,7 @@ def test_the_demo_compares_methods_and_leads_to_a_run(app):
     app.sees("runs have ended")
     expect(app.part("progress")).to_have_count(0, timeout=180_000)
     app.sees("forgets least")
+    app.sees("from joint, which retrains on every fact")
     assert rb"\toprule" in app.download(app.part("tex").locator("button").locator("visible=true"))
     app.part("metric").get_by_text("Hits@10").click()
     at(app, "metric=hits10")

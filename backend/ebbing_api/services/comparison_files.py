@@ -49,11 +49,24 @@ def _latex_table(comparison: Comparison, table: Table) -> str:
         ]
         for group in table.groups
     ]
+    rows += [
+        [
+            rf"lookup table, {score.budget * 100:.0f}\%",
+            _figure(getattr(score, comparison.metric)),
+            _figure(score.novel_mrr if comparison.metric == "mrr" else None),
+            *map(_figure, (score.hits10, None)),
+            f"{score.stored_facts:,}",
+            "--",
+        ]
+        for score in table.lookup
+        if comparison.metric in ("mrr", "hits10")
+    ]
+    presets = " and ".join(dict.fromkeys(group.preset for group in table.groups))
     header = ["Method", title, f"{title}, novel facts", "Hits@10", "Forgetting", "Stored", "$n$"]
     sides = "both sides" if comparison.side == "both" else f"{comparison.side} queries"
     caption = (
-        f"{table.benchmark.translate(ESCAPES)}, {table.evaluate_on} facts, {comparison.protocol} "
-        rf"protocol, {sides}. Mean $\pm$ standard deviation over $n$ seeds."
+        f"{table.benchmark.translate(ESCAPES)}, preset {presets}, {table.evaluate_on} facts, "
+        rf"{comparison.protocol} protocol, {sides}. Mean $\pm$ standard deviation over $n$ seeds."
     )
     return "\n".join(
         [
@@ -72,8 +85,10 @@ def _latex_table(comparison: Comparison, table: Table) -> str:
     )
 
 
-def _figure(figure: Spread | None, bold: bool = False) -> str:
+def _figure(figure: Spread | float | None, bold: bool = False) -> str:
     if figure is None:
         return "--"
+    if not isinstance(figure, Spread):
+        figure = Spread(figure, None)
     mean = rf"\mathbf{{{figure.mean:.3f}}}" if bold else f"{figure.mean:.3f}"
     return f"${mean}$" if figure.std is None else rf"${mean} \pm {figure.std:.3f}$"

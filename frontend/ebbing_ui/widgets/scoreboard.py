@@ -23,6 +23,11 @@ def headline(groups: list[Json], metric: str) -> str:
         sign = -1 if metric == "mean_rank" else 1
         least = min(forgetful, key=lambda group: sign * group["forgetting"]["mean"])
         line += f". **{plain(least['label'])}** forgets least ({least['forgetting']['mean']:.3f})"
+    if bound := next((group for group in groups if group not in rivals), None):
+        line += (
+            f". The bound is {bound['final']['mean']:.3f}, from {plain(bound['label'])}, "
+            "which retrains on every fact"
+        )
     return f"{line}."
 
 

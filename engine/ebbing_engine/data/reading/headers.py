@@ -44,5 +44,8 @@ def matches(row: Sequence[str], surest: int = 3) -> dict[str, list[int]]:
 
 
 def is_header(row: Sequence[str]) -> bool:
-    """It names head, relation and tail, or two of them beyond doubt."""
-    return matches(row).keys() >= set(TRIPLE) or len(matches(row, 2).keys() & set(TRIPLE)) == 2
+    """It names head and tail with the relation or the time, or two of the triple beyond doubt."""
+    named = matches(row).keys()
+    if named >= {"head", "tail"} and named & {"relation", "time"}:
+        return True
+    return len(matches(row, 2).keys() & set(TRIPLE)) == 2
