@@ -10,8 +10,6 @@ from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter
 
-import torch
-
 from ebbing_engine import load_benchmark
 from ebbing_engine.evaluation.summary import Matrix, summarise
 from ebbing_engine.run import measure
@@ -46,7 +44,6 @@ def run(name, plan):
         "benchmark": name,
         "method": plan.method.name,
         "seed": plan.seed,
-        "device": "cuda" if torch.cuda.is_initialized() else "cpu",
         **{metric: figure and round(figure, 5) for metric, figure in figures.items()},
     }
 

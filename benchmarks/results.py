@@ -86,8 +86,10 @@ def against_joint():
             low, own, high = (one.mean for one in found)
             name = f"`{benchmark}`" + ", novel facts" * (metric == "novel_mrr")
             figures = (figure(one, metric) for one in runs)
-            rows.append([name, *figures, f"{own / high:.0%}", f"{(own - low) / (high - low):.0%}"])
-    return markdown(["MRR", "finetune", "keel", "joint", "share of joint", "gap closed"], rows)
+            shares = f"{own / high:.0%}", f"{(own - low) / (high - low):.0%}"
+            rows.append([name, *figures, *shares, round(min(x["seconds"] for x in lines(runs[1])))])
+    header = ["MRR", "finetune", "keel", "joint", "share of joint", "gap closed", "seconds"]
+    return markdown(header, rows)
 
 
 def best_table(benchmark):
@@ -98,12 +100,11 @@ def best_table(benchmark):
     for label in UNDER_BEST:
         if done := lines(runs := under_best(benchmark, label)):
             figures = (figure(runs, metric) for metric in [*columns.values(), "forgetting"])
-            seconds = f"{over_seeds(runs, 'seconds').mean:.0f}, {done[0]['device']}"
-            rows.append([label, len(done), *figures, f"{done[0]['stored_facts']:,}", seconds])
+            rows.append([label, len(done), *figures, f"{done[0]['stored_facts']:,}"])
     for score in lookup_scores(benchmark_named(benchmark)) if benchmark in ICEWS else []:
         figures = f"{score.novel_mrr:.3f}", f"{score.mrr:.3f}", "", f"{score.stored_facts:,}"
-        rows.append([f"lookup table, {score.budget:.0%}", "", *figures, ""])
-    return markdown(["method", "seeds", *columns, "forgetting", "stored facts", "seconds"], rows)
+        rows.append([f"lookup table, {score.budget:.0%}", "", *figures])
+    return markdown(["method", "seeds", *columns, "forgetting", "stored facts"], rows)
 
 
 def paper_table(name):
@@ -145,7 +146,10 @@ def page():
         "[methods](methods.md#tuning) says what was tuned, all of it on validation facts."
     )
     yield "## keel against retraining"
-    yield "Under the preset `best`. `keel` stores at most 12% of the facts on ICEWS, else none."
+    yield (
+        "Under the preset `best`. `keel` stores at most 12% of the facts on ICEWS, and none\n"
+        "elsewhere. Seconds are for its quickest seed, with evaluation, on one CPU core."
+    )
     yield against_joint()
     yield "## The papers' claims"
     yield "By a paired t-test over seeds, at 5%, on the tables at the end of this page."
@@ -155,7 +159,7 @@ def page():
     yield (
         "Much of the lead over published figures comes from the scorer and the loss: compare\n"
         "`finetune` here with the papers' tables below. On ICEWS the overall figure is mostly\n"
-        "memory. Seconds are for a whole run beside others, with one thread, so they are rough."
+        "memory."
     )
     for benchmark in BENCHMARKS:
         yield from (f"### {benchmark}", best_table(benchmark))

@@ -127,7 +127,7 @@ def test_a_papers_table_is_compared_in_the_papers_way_unless_asked_otherwise(ser
 
 
 def test_latex_names_the_preset_and_shows_the_lookup_table_where_triples_recur(service):
-    facts = "".join(f"e{n % 3},r,e{n % 4},{1000 + n}\n" for n in range(240))
+    facts = "".join(f"n{n % 3},r,n{n % 4},{1000 + n}\n" for n in range(240))
     service.client.datasets.add(("facts.csv", facts.encode()), "recurring")
     service.client.benchmarks.create("recurring", "recurring", "time", 2)
     (run,) = service.finished("finetune", "recurring")

@@ -13,7 +13,8 @@ st.write(
     f"Learn new facts as task {run['task_count'] + 1}, with the same method and settings. You get "
     "a new run with updated vectors and what they cost the old tasks. This one stays as it is."
 )
-datasets = {dataset["name"]: dataset for dataset in api().datasets.list()}
+learned = api().benchmarks.get(run["benchmark"])["dataset"]
+datasets = {one["name"]: one for one in api().datasets.list() if one["name"] != learned}
 with st.container(width=520):
     names = sorted(datasets, key=lambda name: datasets[name]["created_at"], reverse=True)
     dataset = links.choice("New facts", "dataset", names) if names else None
