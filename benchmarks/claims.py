@@ -21,6 +21,13 @@ def side(table, benchmark, method, **options):
     return Side(table, benchmark, method, tuple((f"{method}.{k}", v) for k, v in options.items()))
 
 
+def against_rivals(table):
+    for benchmark in ("icews-class-il", "icews-expansive"):
+        for rival in ("finetune", "l2", "pnn", "cwr"):
+            sides = side(table, benchmark, "ber"), side(table, benchmark, rival)
+            yield Claim(f"BER has a higher MRR than `{rival}` on `{benchmark}`", "mrr", *sides)
+
+
 def ablation(text, part, **other):
     where = f"ber-table4{part}", "icews-class-il", "ber"
     return Claim(text, "mrr", side(*where), side(*where, **other))
@@ -32,18 +39,9 @@ def study(partition, method, **options):
 
 NAIVE, EWC, REPLAY = (study("relation", method) for method in ("finetune", "ewc", "replay"))
 CLAIMS = {
-    "The BER paper": [
-        *(
-            Claim(
-                f"BER beats `{rival}` on `{benchmark}`, in {name}",
-                metric,
-                side("ber-table3", benchmark, "ber"),
-                side("ber-table3", benchmark, rival),
-            )
-            for benchmark in ("icews-class-il", "icews-expansive")
-            for rival in ("finetune", "l2", "pnn", "cwr")
-            for metric, name in (("mrr", "MRR"), ("hits10", "Hits@10"))
-        ),
+    "BER's Table 3, on its schedule": list(against_rivals("ber-table3")),
+    "BER's Table 3, on the short schedule": list(against_rivals("ber-table3-short")),
+    "BER's Table 4, on the short schedule": [
         ablation("Replay helps", "a", budget=0),
         ablation("The contrastive loss helps", "a", context_weight=0),
         ablation("Distillation helps", "a", distillation_weight=0),

@@ -91,27 +91,31 @@ def _lkge(kind: str, finetune: float, lkge: float) -> list[Row]:
 
 TOP_4: dict[str, Value] = {"top_n": 4, "budget": 0.045}
 RANDOM: dict[str, Value] = {"selector": "random", "distinct": False}  # it does best with repeats
+TABLE_3 = [
+    *_ber_table3(
+        "icews-class-il",
+        (0.1069, 0.254),
+        (0.1678, 0.3676),
+        (0.1752, 0.3781),
+        (0.1796, 0.3962),
+        (0.2202, 0.4599),
+    ),
+    *_ber_table3(
+        "icews-expansive",
+        (0.2358, 0.3579),
+        (0.1913, 0.3765),
+        (0.2272, 0.4532),
+        (0.2434, 0.442),
+        (0.2646, 0.5262),
+    ),
+]
 TABLES = {
     "ber-table3": PaperTable(
         "BER's Table 3 on both ICEWS benchmarks, and BER without the background graph.",
         "ber-paper",
-        _ber_table3(
-            "icews-class-il",
-            (0.1069, 0.254),
-            (0.1678, 0.3676),
-            (0.1752, 0.3781),
-            (0.1796, 0.3962),
-            (0.2202, 0.4599),
-        )
-        + _ber_table3(
-            "icews-expansive",
-            (0.2358, 0.3579),
-            (0.1913, 0.3765),
-            (0.2272, 0.4532),
-            (0.2434, 0.442),
-            (0.2646, 0.5262),
-        ),
+        TABLE_3,
     ),
+    "ber-table3-short": PaperTable("BER's Table 3 on the short schedule.", "quick", TABLE_3),
     "ber-table4a": _ber_table4(
         "a",
         "each component left out",
