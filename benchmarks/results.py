@@ -27,6 +27,14 @@ UNDER_BEST = {  # label: method, changes, seeds
     "ber": ("ber", {}, 1),
     "keel with TransE": ("keel", {"scorer": "transe", "n3": 0}, 1),
 }
+ABLATED_ON = ["icews-class-il", "lkge-entity"]
+ABLATIONS = {
+    "keel": {},
+    "without self-distillation": {"keel.distillation": 0},
+    "without allowing for arrivals": {"keel.arrival_floor": 1},
+    "with relations held like entities": {"keel.relation_hold": 1},
+    "with next to no penalty": {"keel.strength": 1e-6},
+}
 METRICS = {  # the ledger's names for a table's MRR, Hits@10 and forgetting
     ("default", "both"): {"mrr": "mrr", "hits10": "hits10", "forgetting": "forgetting"},
     ("default", "tail"): {m: f"tail_{m}" for m in ("mrr", "hits10", "forgetting")},
@@ -42,6 +50,11 @@ def under_best(benchmark, label):
     return [(benchmark, recipe(method, "best", seed, changes | budget)) for seed in range(seeds)]
 
 
+def ablated(benchmark, label):
+    changes = {"keel.budget": 0.12 * (benchmark in ICEWS), "evaluate_on": "valid"}
+    return [(benchmark, recipe("keel", "best", 0, changes | ABLATIONS[label]))]
+
+
 def in_table(name, benchmark, method, changes):
     table = TABLES[name]
     return [(benchmark, table.recipe(method, dict(changes), seed)) for seed in range(table.seeds)]
@@ -51,6 +64,9 @@ def wanted():
     for label in UNDER_BEST:
         for benchmark in BENCHMARKS:
             yield from under_best(benchmark, label)
+    for label in ABLATIONS:
+        for benchmark in ABLATED_ON:
+            yield from ablated(benchmark, label)
     for name, table in TABLES.items():
         for row in table.rows:
             yield from in_table(name, row.benchmark, row.method, row.changes)
@@ -116,7 +132,9 @@ def paper_table(name):
             published = getattr(row.published, metric, None)
             cells.append(figure(runs, ours) + (f" ({published:.3f})" if published else ""))
         options = (f"{key.partition('.')[2]}={value}" for key, value in row.changes.items())
-        rows.append([row.benchmark, " ".join([row.method, *options]), len(lines(runs)), *cells])
+        rows.append(
+            [row.benchmark, " ".join([row.method, *options]), len(lines(runs)) or "not run", *cells]
+        )
     return markdown(["benchmark", "method", "seeds", "MRR", "Hits@10", "forgetting"], rows)
 
 
@@ -151,6 +169,11 @@ def page():
         "elsewhere. Seconds are for its quickest seed, with evaluation, on one CPU core."
     )
     yield against_joint()
+    yield "What each part adds, on validation facts with one seed:"
+    yield markdown(
+        ["MRR", *ABLATED_ON],
+        ([label, *(figure(ablated(b, label), "mrr") for b in ABLATED_ON)] for label in ABLATIONS),
+    )
     yield "## The papers' claims"
     yield "By a paired t-test over seeds, at 5%, on the tables at the end of this page."
     for paper, claims in CLAIMS.items():
